@@ -1,0 +1,68 @@
+//! A mistake in the user's input, with the place where it was made.
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::source::Place;
+use super::words::{listed, nearest, one_line};
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Bad input. Its `Display` gives the cause, the file and line, and a hint where there is one.
+#[derive(Clone, Debug, thiserror::Error)]
+pub struct Error {
+    message: String,
+    place: Option<Place>,
+    help: Option<String>,
+}
+
+impl Error {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), place: None, help: None }
+    }
+
+    /// `word` is no known `what`: suggests the nearest of `known`, or lists them if they are few.
+    pub(crate) fn unknown<'a>(
+        what: &str,
+        word: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        let known: Vec<&str> = known.into_iter().collect();
+        let error = Self::new(format!("unknown {what} `{word}`"));
+        match nearest(word, &known) {
+            Some(near) => error.help(format!("did you mean `{near}`?")),
+            None if (1..=24).contains(&known.len()) => {
+                error.help(format!("expected {}", listed(&known, "or")))
+            }
+            None => error,
+        }
+    }
+
+    /// Gives the error a place, unless it already has one.
+    pub(crate) fn at(mut self, place: &Place) -> Self {
+        self.place.get_or_insert_with(|| place.clone());
+        self
+    }
+
+    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut group = Group::with_title(Level::ERROR.primary_title(one_line(&self.message)));
+        if let Some(place) = &self.place {
+            let snippet = Snippet::source(place.source().text())
+                .path(place.source().path().display().to_string())
+                .annotation(AnnotationKind::Primary.span(place.first_line()));
+            group = group.element(snippet);
+        }
+        if let Some(help) = &self.help {
+            group = group.element(Level::HELP.message(one_line(help)));
+        }
+        f.write_str(&Renderer::plain().render(&[group]))
+    }
+}

@@ -1,0 +1,47 @@
+//! The keys that every gadget file has, whatever its game.
+
+use super::error::Result;
+use super::item::{Item, Table};
+
+/// The newest version of the file format, and the version of the JSON output.
+pub(crate) const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Header {
+    pub name: String,
+    /// The game's name as the list of games spells it.
+    pub game: &'static str,
+    pub source: Option<String>,
+    pub origin: Option<&'static str>,
+}
+
+impl Header {
+    /// A game allows these keys at the top of its file, beside its own.
+    pub const KEYS: &[&str] = &["format", "game", "name", "source", "origin", "claim"];
+
+    /// Reads the header of `file`, whose game must be one of `games`.
+    pub fn read(file: &Table, games: &[&'static str]) -> Result<Self> {
+        // The format comes first: a newer file may well have keys and games that we do not know.
+        let format = file.require("format")?;
+        let version: u64 = format.integer()?;
+        if version > FORMAT.into() {
+            return Err(format
+                .error(format!("format {version} is newer than this program's format {FORMAT}"))
+                .help("upgrade `explore` to read this file"));
+        } else if version == 0 {
+            return Err(format.expected("format 1"));
+        }
+        let games: Vec<_> = games.iter().map(|&game| (game, game)).collect();
+        let origins = ["published", "rebuilt", "redesigned"].map(|origin| (origin, origin));
+        let stem = file.place.source().path().file_stem().unwrap_or_default();
+        Ok(Self {
+            game: file.require("game")?.keyword("game", &games)?,
+            name: match file.optional("name", Item::text)? {
+                Some(name) => name.to_owned(),
+                None => stem.to_string_lossy().into_owned(),
+            },
+            source: file.optional("source", Item::text)?.map(str::to_owned),
+            origin: file.optional("origin", |item| item.keyword("origin", &origins))?,
+        })
+    }
+}

@@ -1,0 +1,18 @@
+//! Reading a file: its text, its tables and its header, each value with the place it came from.
+//!
+//! Nothing here knows a game. A game reads its own keys from the [`Table`] that it is handed.
+
+mod error;
+mod header;
+mod includes;
+mod item;
+mod source;
+mod words;
+
+pub use error::Error;
+pub(crate) use error::Result;
+pub(crate) use header::{FORMAT, Header};
+pub(crate) use includes::Includes;
+pub(crate) use item::{Item, Table, Word};
+pub(crate) use source::{Place, Source};
+pub(crate) use words::{keyword, listed, one_line, same_keyword};

@@ -1,0 +1,68 @@
+//! The games: for each its rules, its part of the file format and its picture.
+//!
+//! A game implements the trait of its kind, and knows no engine.
+
+pub(crate) mod condition;
+pub(crate) mod moves;
+pub(crate) mod ncl;
+pub(crate) mod network;
+pub(crate) mod picture;
+pub(crate) mod structure;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::gadget::{Error, Header, Result, Source, Table};
+use moves::MoveGame;
+
+/// Reads a game's own keys from a file, and refuses any others.
+type Reader = fn(&Table) -> Result<Rules>;
+
+const GAMES: &[(&str, Reader)] =
+    &[("ncl", ncl::read_unbounded), ("bounded-ncl", ncl::read_bounded)];
+
+/// A gadget under the rules of its game, by the kind of game.
+pub(crate) enum Rules {
+    Moves(Box<dyn MoveGame>),
+}
+
+/// A gadget file, read and checked.
+pub struct Gadget {
+    pub(crate) header: Header,
+    pub(crate) rules: Rules,
+    /// The `[[claim]]` tables. What they may say depends on the kind of game.
+    pub(crate) claims: Vec<Table>,
+}
+
+impl Gadget {
+    /// Reads the gadget file at `path`, and the files of its parts.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::read(&Source::read(path.as_ref())?)
+    }
+
+    /// Reads `text` as if it were the file at `path`, which need not exist.
+    pub fn parse(text: &str, path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::read(&Source::new(path.as_ref(), text))
+    }
+
+    /// The file's `name`, or else the name of the file.
+    pub fn name(&self) -> &str {
+        &self.header.name
+    }
+
+    pub(crate) fn read(source: &Arc<Source>) -> Result<Self> {
+        let file = Table::parse(source)?;
+        let header = header(&file)?;
+        let game = GAMES.iter().find(|(name, _)| *name == header.game);
+        let (_, read) = game.expect("the header names a listed game");
+        let claims = file.get("claim").map_or(&[][..], |item| item.one_or_more());
+        let claims = claims.iter().map(|claim| claim.table().cloned());
+        Ok(Self { rules: read(&file)?, claims: claims.collect::<Result<_>>()?, header })
+    }
+}
+
+/// The header of a gadget file, or of the file of one of its parts.
+pub(crate) fn header(file: &Table) -> Result<Header> {
+    let names: Vec<_> = GAMES.iter().map(|(name, _)| *name).collect();
+    Header::read(file, &names)
+}

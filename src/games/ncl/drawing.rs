@@ -1,0 +1,70 @@
+//! A constraint graph's picture: thin red and thick blue edges, with each part as one box.
+
+use super::format::Blueprint;
+use super::graph::Graph;
+use super::orient::{Legality, legality};
+use crate::bits;
+use crate::games::network::{End, Network};
+use crate::games::picture::{Colour, Layout, Link, Look, Node, Sketch, pen};
+
+/// Finding the edges that may begin either way takes one search for each.
+const MAX_EDGES_TO_TRY: usize = 2_000;
+
+/// The graph as written, with no directions. Link `i` is edge `i`.
+pub(super) fn outline(blueprint: &Blueprint, graph: &Graph) -> Sketch {
+    let mut nodes = Vec::new();
+    for vertex in &blueprint.vertices {
+        nodes.push(Node {
+            lines: vec![vertex.name.text.as_str().into()],
+            look: match (&vertex.part, vertex.ends.len()) {
+                (Some(_), _) => Look::Part,
+                (None, 2) => Look::Vertex(5.0),
+                (None, _) => Look::Vertex(9.0),
+            },
+            at: vertex.at,
+        });
+    }
+    let mut outside = vec![0; blueprint.edges.len()];
+    for &port in &blueprint.ports {
+        let edge = &blueprint.edges[port];
+        outside[port] = nodes.len();
+        nodes.push(Node {
+            lines: vec![edge.name.text.as_str().into()],
+            look: Look::Outside(edge.side.map(|side| side.step())),
+            at: None,
+        });
+    }
+    let pen_at = |end: Option<End>| match end {
+        Some(End { weight: 1, .. }) => pen(Colour::RED, 1.6),
+        _ => pen(Colour::BLUE, 4.0),
+    };
+    let links = blueprint.edges.iter().zip(&graph.edges).zip(outside);
+    let links = links.map(|((edge, flat), outside)| Link {
+        from: edge.ends[0],
+        to: edge.ends.get(1).copied().unwrap_or(outside),
+        label: if edge.ends.len() == 2 { edge.name.text.clone() } else { String::new() },
+        pens: [pen_at(flat.ends[0]), pen_at(flat.ends[1].or(flat.ends[0]))],
+        heads: [false; 2],
+    });
+    Sketch { nodes, links: links.collect(), layout: Layout::Free }
+}
+
+/// The outline in one initial state of `start`. An edge that may also begin the other way is dashed.
+pub(super) fn directed(outline: &Sketch, network: &Network, start: usize) -> Sketch {
+    let mut sketch = outline.clone();
+    let mut sides = network.starts[start].clone();
+    let Legality::Legal(state) = legality(network, &sides) else {
+        unreachable!("a start was found to have a legal state when it was read");
+    };
+    for (edge, link) in sketch.links.iter_mut().enumerate() {
+        let side = bits::get(&state, edge);
+        link.heads = [!side, side];
+        if sides[edge].is_none() && sides.len() <= MAX_EDGES_TO_TRY {
+            sides[edge] = Some(!side);
+            let either_way = matches!(legality(network, &sides), Legality::Legal(_));
+            link.pens.iter_mut().for_each(|pen| pen.dashed = either_way);
+            sides[edge] = None;
+        }
+    }
+    sketch
+}

@@ -1,0 +1,42 @@
+//! Nondeterministic Constraint Logic, bounded and unbounded, after Hearn and Demaine, "Games,
+//! Puzzles, and Computation".
+//!
+//! A file is read as written (`format`), its parts are flattened (`graph`), and its starts are
+//! checked (`starts`). The result is played by `rules`.
+
+mod compass;
+mod drawing;
+mod format;
+mod graph;
+mod orient;
+mod rules;
+mod starts;
+mod structure;
+
+use super::Rules;
+use crate::gadget::{Includes, Result, Table};
+use format::Blueprint;
+use graph::Graph;
+use rules::ConstraintLogic;
+
+pub(super) fn read_unbounded(file: &Table) -> Result<Rules> {
+    read(file, false)
+}
+
+pub(super) fn read_bounded(file: &Table) -> Result<Rules> {
+    read(file, true)
+}
+
+fn read(file: &Table, bounded: bool) -> Result<Rules> {
+    let blueprint = Blueprint::read(file, &mut Includes::new(file))?;
+    let graph = Graph::flatten(&blueprint)?;
+    let mut network = graph.network(bounded);
+    let (starts, sides) = starts::read(&blueprint, &graph, &network)?.into_iter().unzip();
+    network.starts = sides;
+    if let Some(target) = file.get("target") {
+        network.target = Some(graph.edge(target.text()?).map_err(|e| e.at(&target.place))?.edge);
+    }
+    let outline = drawing::outline(&blueprint, &graph);
+    let game = ConstraintLogic::new(graph, network, starts, outline);
+    Ok(Rules::Moves(Box::new(game)))
+}

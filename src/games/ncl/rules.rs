@@ -1,0 +1,227 @@
+//! Constraint logic as a game of moves. Move `i` reverses edge `i`.
+//!
+//! Engines get their moves from the network. `play` goes by the graph itself, and adds up inflows
+//! as the definition does.
+
+use std::ops::ControlFlow;
+
+use super::compass::Compass;
+use super::graph::Graph;
+use super::{drawing, orient};
+use crate::bits;
+use crate::gadget::{Error, Result, keyword};
+use crate::games::condition::{BAR, Condition, Fact, Statement, quoted};
+use crate::games::moves::{Direction, Move, MoveGame, Moves, Start, State, Successors, Visitor};
+use crate::games::network::Network;
+use crate::games::picture::{Drawing, Sketch};
+use crate::games::structure::Structure;
+
+pub(super) struct ConstraintLogic {
+    pub graph: Graph,
+    pub network: Network,
+    pub starts: Vec<Start>,
+    pub incidence: Vec<Vec<usize>>,
+    pub needs: Vec<u32>,
+    port_names: Vec<String>,
+    port_of_edge: Vec<Option<usize>>,
+    outline: Sketch,
+}
+
+#[derive(Clone, Copy)]
+enum Predicate {
+    Points(Direction),
+    Reversed(bool),
+    Compass(Compass),
+}
+
+impl ConstraintLogic {
+    pub fn new(graph: Graph, network: Network, starts: Vec<Start>, outline: Sketch) -> Self {
+        let mut port_of_edge = vec![None; graph.edges.len()];
+        for (port, &edge) in graph.ports.iter().enumerate() {
+            port_of_edge[edge] = Some(port);
+        }
+        Self {
+            port_names: graph.ports.iter().map(|&edge| graph.edges[edge].name.clone()).collect(),
+            incidence: graph.incidence(),
+            needs: graph.needs(),
+            port_of_edge,
+            graph,
+            network,
+            starts,
+            outline,
+        }
+    }
+
+    fn inflow(&self, state: &[u64], vertex: usize) -> u32 {
+        let heads = self.incidence[vertex].iter();
+        let heads = heads.filter_map(|&edge| self.graph.edges[edge].end(bits::get(state, edge)));
+        heads.filter(|head| head.junction == vertex).map(|head| head.weight).sum()
+    }
+
+    fn is_reversed(&self, state: &[u64], edge: usize) -> bool {
+        self.network.once && bits::get(state, self.network.used_bit(edge))
+    }
+}
+
+impl Moves for ConstraintLogic {
+    fn words(&self) -> usize {
+        self.network.words()
+    }
+
+    fn initial_states(&self, start: usize, visit: &mut Visitor<'_>) -> ControlFlow<()> {
+        orient::each(&self.network, &self.network.starts[start], visit)
+    }
+
+    fn moves(&self, state: &[u64], out: &mut Successors) {
+        let network = &self.network;
+        network.throwable(state, |edge| network.throw(out.push(edge as Move, state), edge));
+    }
+
+    fn port(&self, action: Move) -> Option<usize> {
+        self.port_of_edge[action as usize]
+    }
+
+    fn fact(&self, state: &[u64], fact: Fact) -> bool {
+        bits::get(state, fact as usize)
+    }
+
+    fn network(&self) -> Option<&Network> {
+        Some(&self.network)
+    }
+}
+
+impl MoveGame for ConstraintLogic {
+    fn ports(&self) -> &[String] {
+        &self.port_names
+    }
+
+    fn starts(&self) -> &[Start] {
+        &self.starts
+    }
+
+    fn ports_move_once(&self) -> bool {
+        self.network.once
+    }
+
+    fn is_initial(&self, start: usize, state: &[u64]) -> bool {
+        let as_given = |(edge, side): (usize, &Option<bool>)| {
+            side.is_none_or(|side| side == bits::get(state, edge)) && !self.is_reversed(state, edge)
+        };
+        state.len() == self.words()
+            && self.network.starts[start].iter().enumerate().all(as_given)
+            && (0..self.needs.len()).all(|vertex| self.inflow(state, vertex) >= self.needs[vertex])
+    }
+
+    fn play(&self, state: &[u64], action: Move) -> Result<State, String> {
+        let id = action as usize;
+        let edge = self.graph.edges.get(id).ok_or("there is no such edge")?;
+        if edge.is_loop() {
+            return Err(format!("`{}` is a loop, which never moves", edge.name));
+        } else if self.is_reversed(state, id) {
+            return Err(format!("`{}` has been reversed already", edge.name));
+        }
+        let mut next = state.to_vec();
+        bits::flip(&mut next, id);
+        if self.network.once {
+            bits::set(&mut next, self.network.used_bit(id), true);
+        }
+        for vertex in edge.ends.iter().flatten().map(|end| end.junction) {
+            let (inflow, need) = (self.inflow(&next, vertex), self.needs[vertex]);
+            if inflow < need {
+                let name = &self.graph.vertices[vertex].name;
+                return Err(format!(
+                    "the vertex `{name}` would have inflow {inflow}, and needs {need}"
+                ));
+            }
+        }
+        Ok(next)
+    }
+
+    fn move_name(&self, action: Move) -> String {
+        self.graph.edges[action as usize].name.clone()
+    }
+
+    fn read_move(&self, text: &str) -> Result<Move> {
+        Ok(self.graph.edge(text)?.edge as Move)
+    }
+
+    fn statement(&self, statement: &Statement<'_>) -> Result<Condition> {
+        let &Statement { subject, arrow, predicate } = statement;
+        let named = self.graph.edge(subject)?;
+        let points = |side| Ok(Condition::is(named.edge as Fact, side));
+        if arrow {
+            return points(self.graph.side_at(named.edge, predicate, "")?);
+        }
+        let mut choices = vec![
+            ("in", Predicate::Points(Direction::In)),
+            ("out", Predicate::Points(Direction::Out)),
+            ("reversed", Predicate::Reversed(true)),
+            ("unreversed", Predicate::Reversed(false)),
+        ];
+        choices
+            .extend(Compass::KEYWORDS.iter().map(|&(word, way)| (word, Predicate::Compass(way))));
+        let predicate = match predicate {
+            Statement::NO_BAR if self.network.once => Predicate::Reversed(false),
+            Statement::NO_BAR => return Ok(Condition::truth(true)),
+            word => keyword("direction", word, &choices)?,
+        };
+        let by_vertex =
+            format!("write `{} -> VERTEX` for the vertex that it points at", quoted(subject));
+        match (predicate, named.inward, self.graph.edges[named.edge].compass) {
+            (Predicate::Points(way), Some(inward), _) => points(inward == (way == Direction::In)),
+            (Predicate::Points(_), None, _) => {
+                Err(Error::new(format!("`{subject}` is no port, so it is neither in nor out"))
+                    .help(by_vertex))
+            }
+            (Predicate::Reversed(reversed), ..) if self.network.once => {
+                Ok(Condition::is(self.network.used_bit(named.edge) as Fact, reversed))
+            }
+            (Predicate::Reversed(_), ..) => Err(Error::new(format!(
+                "only a bounded game remembers whether `{subject}` was reversed"
+            ))),
+            (Predicate::Compass(way), _, Some(line)) if way == line || way == line.opposite() => {
+                points(way == line)
+            }
+            (Predicate::Compass(way), _, Some(line)) => Err(Error::new(format!(
+                "`{subject}` points {} or {}, never {}",
+                line.name(),
+                line.opposite().name(),
+                way.name()
+            ))),
+            (Predicate::Compass(_), _, None) => {
+                let message = format!("no `at` or `side` gives `{subject}` a compass direction");
+                Err(Error::new(message).help(by_vertex))
+            }
+        }
+    }
+
+    /// The thesis's notation, which a condition can take as it stands: `[a_S, c̅_E, x->v]`.
+    fn describe(&self, state: &[u64]) -> String {
+        let entries = self.graph.edges.iter().enumerate().map(|(id, edge)| {
+            let side = bits::get(state, id);
+            let name = match quoted(&edge.name) {
+                name if !self.is_reversed(state, id) => name,
+                name if name.chars().count() == 1 => format!("{name}{BAR}"),
+                name => format!("~{name}"),
+            };
+            match (edge.compass, edge.ends[1], edge.end(side)) {
+                (Some(line), ..) => {
+                    format!("{name}_{}", if side { line } else { line.opposite() }.name())
+                }
+                (None, Some(_), Some(head)) => {
+                    format!("{name}->{}", quoted(&self.graph.vertices[head.junction].name))
+                }
+                _ => format!("{name}_{}", if side { "out" } else { "in" }),
+            }
+        });
+        format!("[{}]", entries.collect::<Vec<_>>().join(", "))
+    }
+
+    fn draw(&self, start: usize) -> Drawing {
+        Drawing::Graph(drawing::directed(&self.outline, &self.network, start))
+    }
+
+    fn structure(&self) -> Option<&dyn Structure> {
+        Some(self)
+    }
+}
