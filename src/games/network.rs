@@ -10,6 +10,7 @@
 
 use std::ops::Range;
 
+use super::condition::{Condition, Fact};
 use crate::bits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,6 +104,15 @@ impl Network {
     /// The junction at the other end of `feed`'s switch.
     pub fn across(&self, feed: &Feed) -> Option<usize> {
         self.switches[feed.switch][usize::from(!feed.side)].map(|end| end.junction)
+    }
+
+    /// That `junction` gets what it needs.
+    pub fn fed(&self, junction: usize) -> Condition {
+        let Junction { need, feeds } = &self.junctions[junction];
+        let units = feeds.iter().flat_map(|feed| {
+            std::iter::repeat_n(Condition::is(feed.switch as Fact, feed.side), feed.weight as usize)
+        });
+        Condition::AtLeast(*need as usize, units.collect())
     }
 
     /// Throws a switch, legal or not.

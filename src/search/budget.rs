@@ -124,6 +124,11 @@ impl Budget {
         Ok(())
     }
 
+    /// Counts other work than storing states against a trial. The user's limit is on states alone.
+    pub fn check_trial(&self, work: u64) -> Limited<()> {
+        if work > self.trial { Err(Limit::Capacity("a trial search")) } else { Ok(()) }
+    }
+
     /// [`Budget::check`] for a loop that counts its steps: it looks at every 1,024th.
     #[inline]
     pub fn tick(&self, step: usize) -> Limited<()> {
