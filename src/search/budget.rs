@@ -119,7 +119,7 @@ impl Budget {
             if let Some(observer) = meter.observer.as_ref().filter(|_| states > 0) {
                 observer.progress(states);
             }
-            self.reserve(0)?;
+            self.measure(0)?;
         }
         Ok(())
     }
@@ -137,6 +137,11 @@ impl Budget {
 
     /// Says whether there is room for `bytes` more. Call it before a large allocation.
     pub fn reserve(&self, bytes: u64) -> Limited<()> {
+        // The regular checks are soon enough for a little.
+        if bytes < 1 << 20 { self.check(0) } else { self.measure(bytes) }
+    }
+
+    fn measure(&self, bytes: u64) -> Limited<()> {
         let meter = &*self.meter;
         let mut system = meter.system.lock().expect("no holder of the lock panics");
         let resident = sysinfo::get_current_pid().ok().and_then(|pid| {

@@ -1,5 +1,13 @@
+//! The engines. They see a game through its trait alone, and no game's name is in here.
+
 pub(crate) mod automaton;
 pub(crate) mod budget;
+mod compose;
 pub(crate) mod explicit;
+mod explorer;
 pub(crate) mod initial;
 pub(crate) mod question;
+mod symbolic;
+
+pub use explorer::Engine;
+pub(crate) use explorer::Explorer;

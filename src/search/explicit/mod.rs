@@ -62,6 +62,16 @@ impl<'a> Explicit<'a> {
         Ok(self.starts.entry(start).or_default())
     }
 
+    /// The counts, if they have been made.
+    pub fn counted(&self, start: usize) -> Option<Counts> {
+        let (states, transitions) = self.starts.get(&start)?.size?;
+        Some(Counts {
+            initial_states: Some(self.initial_count(start).into()),
+            states: Some(states.into()),
+            transitions: Some(transitions.into()),
+        })
+    }
+
     fn initial_count(&self, start: usize) -> usize {
         self.starts[&start].initial.len() / self.game.words()
     }
@@ -134,11 +144,7 @@ impl Engine for Explicit<'_> {
             }
         };
         known.size = Some((states, transitions));
-        Ok(Counts {
-            initial_states: Some(self.initial_count(start).into()),
-            states: Some(states.into()),
-            transitions: Some(transitions.into()),
-        })
+        Ok(self.counted(start).expect("the size is known now"))
     }
 
     fn variants(&mut self, start: usize, budget: &Budget) -> Limited<(Vec<Variant>, Counts)> {
