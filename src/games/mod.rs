@@ -26,6 +26,20 @@ pub(crate) enum Rules {
     Moves(Box<dyn MoveGame>),
 }
 
+impl Rules {
+    pub fn moves(&self) -> Option<&dyn MoveGame> {
+        match self {
+            Self::Moves(game) => Some(&**game),
+        }
+    }
+
+    pub fn into_moves(self) -> Option<Box<dyn MoveGame>> {
+        match self {
+            Self::Moves(game) => Some(game),
+        }
+    }
+}
+
 /// A gadget file, read and checked.
 pub struct Gadget {
     pub(crate) header: Header,

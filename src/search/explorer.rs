@@ -29,6 +29,19 @@ pub enum Engine {
     Symbolic,
 }
 
+impl Engine {
+    pub(crate) const KEYWORDS: &[(&str, Self)] = &[
+        ("auto", Self::Auto),
+        ("explicit", Self::Explicit),
+        ("compose", Self::Compose),
+        ("symbolic", Self::Symbolic),
+    ];
+
+    pub(crate) fn name(self) -> &'static str {
+        Self::KEYWORDS.iter().find(|(_, engine)| *engine == self).expect("every engine is named").0
+    }
+}
+
 /// Up to this many initial states are listed.
 const LISTABLE: u64 = 50_000;
 /// Up to this many states are kept as a graph in a moment.
@@ -83,6 +96,19 @@ impl<'a> Explorer<'a> {
         }
     }
 
+    pub fn choice(&self) -> Engine {
+        self.choice
+    }
+
+    /// Every engine counts these along with the variants, which can be far less work than all states.
+    pub fn initial_states(&mut self, start: usize) -> Limited<BigUint> {
+        let count = match self.variants(start)?.1.initial_states.clone() {
+            None => self.counts(start)?.initial_states,
+            count => count,
+        };
+        Ok(count.expect("a full count has the initial states"))
+    }
+
     /// All three counts. Composition has only one of them, so it leaves this to the others.
     pub fn counts(&mut self, start: usize) -> Limited<Counts> {
         self.ask(start, Question::Counts, |engine, budget| engine.counts(start, budget))
@@ -116,9 +142,14 @@ impl<'a> Explorer<'a> {
 
     /// The number of legal states, if the symbolic engine was chosen or has had to count.
     pub fn legal_states(&mut self) -> Option<BigUint> {
-        let budget = self.budget.clone();
         let wanted = self.choice == Engine::Symbolic || self.used.contains(&Engine::Symbolic);
-        wanted.then(|| self.symbolic(&budget)?.legal_states(&budget))?.ok()
+        wanted.then(|| self.count_legal_states())?.ok()
+    }
+
+    /// The game must be a network.
+    pub fn count_legal_states(&mut self) -> Limited<BigUint> {
+        let budget = self.budget.clone();
+        self.symbolic(&budget)?.legal_states(&budget)
     }
 
     /// Every state, if there are at most `most`, and how many at the head of them are initial.

@@ -1,0 +1,131 @@
+//! The port diagram: the minimal deterministic automaton of the sequences of port moves.
+//!
+//! Every move turns its port, so a sequence fixes how the ports stand. Pairing the nodes of the
+//! minimal automaton with those patterns therefore keeps apart exactly the nodes whose ports differ.
+
+use crate::games::moves::{Direction, MoveGame};
+use crate::search::automaton::{Automaton, Numbering};
+use crate::search::budget::{Budget, Limited};
+
+/// A sequence of port moves.
+pub(crate) type Order = Vec<u32>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Node {
+    pub ports: Vec<Direction>,
+    /// For each port, whether it has used up its one move.
+    pub reversed: Vec<bool>,
+    /// `(port, node)`, by the name of the port.
+    pub arcs: Vec<(u32, u32)>,
+    /// The node and port by which the first of the shortest orders comes here.
+    came_from: Option<(u32, u32)>,
+}
+
+impl Node {
+    pub fn next(&self, port: u32) -> Option<u32> {
+        self.arcs.iter().find(|arc| arc.0 == port).map(|arc| arc.1)
+    }
+
+    /// Nothing can move, although some port has a move left.
+    pub fn is_dead_end(&self) -> bool {
+        self.arcs.is_empty() && self.reversed.contains(&false)
+    }
+}
+
+/// Node 0 is the start, and no node comes before one that has a shorter order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct PortDiagram {
+    pub nodes: Vec<Node>,
+}
+
+impl PortDiagram {
+    /// `orders` must be minimal.
+    pub fn new(
+        game: &dyn MoveGame,
+        start: usize,
+        orders: &Automaton,
+        budget: &Budget,
+    ) -> Limited<Self> {
+        let first = &game.starts()[start].ports;
+        let mut seen = Numbering::default();
+        seen.number((0, first.clone()));
+        let (mut nodes, mut came_from) = (Vec::new(), vec![None]);
+        while let Some((at, ports)) = seen.items.get(nodes.len()).cloned() {
+            budget.tick(nodes.len())?;
+            let mut arcs = orders.arcs(at).to_vec();
+            arcs.sort_by_key(|&(port, _)| &game.ports()[port as usize]);
+            for (port, to) in &mut arcs {
+                let mut turned = ports.clone();
+                turned[*port as usize] = turned[*port as usize].turned();
+                *to = seen.number((*to, turned));
+                came_from.resize(seen.items.len(), Some((nodes.len() as u32, *port)));
+            }
+            let used = |(now, then)| game.ports_move_once() && now != then;
+            let reversed = ports.iter().zip(first).map(used).collect();
+            nodes.push(Node { ports, reversed, arcs, came_from: came_from[nodes.len()] });
+        }
+        Ok(Self { nodes })
+    }
+
+    pub fn arc_count(&self) -> usize {
+        self.nodes.iter().map(|node| node.arcs.len()).sum()
+    }
+
+    /// Every arc as `(from, port, to)`.
+    pub fn arcs(&self) -> impl Iterator<Item = (usize, usize, usize)> {
+        self.nodes.iter().enumerate().flat_map(|(from, node)| {
+            node.arcs.iter().map(move |&(port, to)| (from, port as usize, to as usize))
+        })
+    }
+
+    /// The first of the shortest orders that lead to `node`.
+    pub fn order_to(&self, node: usize) -> Order {
+        let back = std::iter::successors(self.nodes[node].came_from, |&(from, _)| {
+            self.nodes[from as usize].came_from
+        });
+        let mut order: Order = back.map(|(_, port)| port).collect();
+        order.reverse();
+        order
+    }
+
+    /// How many moves at the head of `order` can be made.
+    pub fn possible_head(&self, order: &[u32]) -> usize {
+        let step = |node: &mut u32, &port: &u32| {
+            *node = self.nodes[*node as usize].next(port)?;
+            Some(())
+        };
+        order.iter().scan(0, step).count()
+    }
+
+    /// The orders that cannot be extended, by name, each with its last node. `None` if there are
+    /// more than `most`, or if the ports can move for ever.
+    pub fn orders(&self, most: usize) -> Option<Vec<(Order, usize)>> {
+        let mut found = Vec::new();
+        let mut open = vec![(Order::new(), 0)];
+        while let Some((order, node)) = open.pop() {
+            if order.len() >= self.nodes.len() || found.len() == most {
+                return None;
+            }
+            let arcs = &self.nodes[node].arcs;
+            let longer = |&(port, to): &(u32, u32)| ([&order[..], &[port]].concat(), to as usize);
+            open.extend(arcs.iter().rev().map(longer));
+            if arcs.is_empty() {
+                found.push((order, node));
+            }
+        }
+        Some(found)
+    }
+}
+
+/// An order in words, such as `b, a, d`.
+pub(crate) fn spelled(ports: &[String], order: &[u32]) -> String {
+    order.iter().map(|&port| ports[port as usize].as_str()).collect::<Vec<_>>().join(", ")
+}
+
+/// `after b, a, d`, or `at the start`.
+pub(crate) fn after(ports: &[String], order: &[u32]) -> String {
+    match order {
+        [] => "at the start".into(),
+        _ => format!("after {}", spelled(ports, order)),
+    }
+}

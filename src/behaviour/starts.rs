@@ -1,0 +1,79 @@
+//! The behaviour of a game of moves: for each start, its counts and its port diagram.
+
+use num_bigint::BigUint;
+
+use super::diagram::PortDiagram;
+use crate::games::moves::{MoveGame, Start};
+use crate::search::Explorer;
+use crate::search::automaton::Automaton;
+use crate::search::budget::{Limit, Limited};
+use crate::search::question::{Counts, Variant};
+
+pub(crate) struct Diagrams {
+    pub ports: Vec<String>,
+    pub legal_states: Option<BigUint>,
+    /// The starts that were asked for.
+    pub starts: Vec<Explored>,
+}
+
+/// What is known of one start.
+pub(crate) struct Explored {
+    /// Its place among the starts of the gadget.
+    pub index: usize,
+    pub start: Start,
+    pub counts: Counts,
+    /// `None` if only counts were asked for, or a limit was reached.
+    pub family: Option<Family>,
+    pub limit: Option<Limit>,
+}
+
+/// The diagram of a start, and those of its variants.
+pub(crate) struct Family {
+    /// It allows what any variant allows.
+    pub diagram: PortDiagram,
+    pub variants: Vec<(Variant, PortDiagram)>,
+}
+
+impl Family {
+    pub fn of(game: &dyn MoveGame, explorer: &mut Explorer<'_>, start: usize) -> Limited<Self> {
+        let budget = explorer.budget.clone();
+        let (variants, _) = explorer.variants(start)?;
+        let orders: Vec<_> = variants.iter().map(|variant| &variant.orders).collect();
+        let diagram = |orders: &Automaton| PortDiagram::new(game, start, orders, &budget);
+        let with_diagram = |variant: &Variant| Ok((variant.clone(), diagram(&variant.orders)?));
+        Ok(Self {
+            diagram: diagram(&Automaton::union(&orders, &budget)?)?,
+            variants: variants.iter().map(with_diagram).collect::<Limited<_>>()?,
+        })
+    }
+
+    /// Whether some initial state really has the diagram of the start.
+    pub fn matches_a_variant(&self) -> bool {
+        self.variants.iter().any(|(_, diagram)| *diagram == self.diagram)
+    }
+}
+
+impl Diagrams {
+    pub fn explore(
+        game: &dyn MoveGame,
+        explorer: &mut Explorer<'_>,
+        starts: &[usize],
+        counts_only: bool,
+    ) -> Self {
+        let mut explore = |index: usize| -> Limited<(Counts, Option<Family>)> {
+            if counts_only {
+                return Ok((explorer.counts(index)?, None));
+            }
+            let family = Family::of(game, explorer, index)?;
+            Ok((explorer.variants(index)?.1.clone(), Some(family)))
+        };
+        let explored = |&index: &usize| {
+            let result = explore(index);
+            let limit = result.as_ref().err().copied();
+            let (counts, family) = result.unwrap_or_default();
+            Explored { index, start: game.starts()[index].clone(), counts, family, limit }
+        };
+        let starts = starts.iter().map(explored).collect();
+        Self { ports: game.ports().to_vec(), legal_states: explorer.legal_states(), starts }
+    }
+}

@@ -1,0 +1,150 @@
+//! Verdicts on the `[[claim]]` tables of a file, and the checking of their evidence.
+
+pub(crate) mod moves;
+
+use std::fmt;
+
+use crate::gadget::{Item, Result, Table, Word, listed};
+use crate::search::budget::Limit;
+
+/// What became of a claim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Verdict {
+    /// An exhaustive search bore it out.
+    Holds,
+    /// An exhaustive search refuted it.
+    Fails,
+    /// A limit was reached first.
+    Unknown,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Holds => "holds",
+            Self::Fails => "fails",
+            Self::Unknown => "unknown",
+        })
+    }
+}
+
+/// The keys that a claim has in every game.
+#[derive(Clone, Debug)]
+pub(crate) struct Heading {
+    pub says: String,
+    pub expect: Verdict,
+    /// The author's remark, such as why a published statement fails.
+    pub why: Option<String>,
+}
+
+impl Heading {
+    const KEYS: &[&str] = &["says", "expect", "why"];
+
+    /// Reads these keys, and finds the one of `kinds` that the claim has. Each kind comes with the
+    /// further keys that it may have; any other key is refused.
+    pub fn read<'a>(
+        claim: &'a Table,
+        kinds: &[(&'static str, &[&str])],
+    ) -> Result<(Self, &'static str, &'a Item)> {
+        let names: Vec<_> = kinds.iter().map(|&(name, _)| name).collect();
+        let further: Vec<_> = kinds.iter().flat_map(|&(_, keys)| keys).copied().collect();
+        claim.allow(&[Self::KEYS, &names, &further])?;
+        let mut present = kinds.iter().filter_map(|&(name, keys)| Some((name, keys, claim.get(name)?)));
+        let Some((kind, keys, item)) = present.next() else {
+            let help = format!("give it one of {}", listed(names, "or"));
+            return Err(claim.place.error("this claim does not say what to check").help(help));
+        };
+        if let Some((other, _, item)) = present.next() {
+            let message = format!("a claim checks one thing, and this has `{kind}` and `{other}`");
+            return Err(item.error(message).help("make two claims of it"));
+        }
+        for key in further.iter().filter(|key| !keys.contains(key)) {
+            if let Some(item) = claim.get(key) {
+                return Err(item.error(format!("`{key}` does not go with `{kind}`")));
+            }
+        }
+        let verdicts = [("holds", Verdict::Holds), ("fails", Verdict::Fails)];
+        let expect = claim.optional("expect", |item| item.keyword("verdict", &verdicts))?;
+        let heading = Self {
+            says: claim.optional("says", Item::text)?.unwrap_or(kind).to_owned(),
+            expect: expect.unwrap_or(Verdict::Holds),
+            why: claim.optional("why", Item::text)?.map(str::to_owned),
+        };
+        Ok((heading, kind, item))
+    }
+}
+
+/// The words of a list, or a single word.
+pub(crate) fn one_or_more_words(item: &Item) -> Result<Vec<&Word>> {
+    item.one_or_more().iter().map(Item::word).collect()
+}
+
+/// What a reader needs to check a verdict.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Evidence {
+    /// In words; empty if the claim says it all.
+    pub reason: String,
+    /// The start that the rest is about.
+    pub start: Option<String>,
+    /// The position that the witness begins in.
+    pub initial: Option<String>,
+    /// Whether another initial state might not do.
+    pub initial_matters: bool,
+    /// Moves that the plain rules have replayed.
+    pub witness: Option<Vec<String>>,
+    /// Whether a witness with fewer internal moves may exist.
+    pub may_be_longer: bool,
+    /// The rule of the Full Crossing Property that breaks.
+    pub rule: Option<u8>,
+}
+
+impl Evidence {
+    pub fn because(reason: impl Into<String>) -> Self {
+        Self { reason: reason.into(), ..Self::default() }
+    }
+}
+
+/// Why a claim got no verdict.
+#[derive(Clone, Debug)]
+pub(crate) enum Undecided {
+    Limit(Limit),
+    /// The plain rules refused an engine's evidence, so the engine is at fault.
+    Refused(String),
+}
+
+impl From<Limit> for Undecided {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
+    }
+}
+
+/// Whether a claim holds, and the evidence.
+pub(crate) type Finding = std::result::Result<(bool, Evidence), Undecided>;
+
+/// A claim with its verdict.
+#[derive(Clone, Debug)]
+pub(crate) struct Judgement {
+    pub heading: Heading,
+    pub verdict: Verdict,
+    pub evidence: Evidence,
+}
+
+impl Judgement {
+    pub fn new(heading: Heading, finding: Finding) -> Self {
+        let unknown = |reason| (Verdict::Unknown, Evidence::because(reason));
+        let (verdict, evidence) = match finding {
+            Ok((true, evidence)) => (Verdict::Holds, evidence),
+            Ok((false, evidence)) => (Verdict::Fails, evidence),
+            Err(Undecided::Limit(limit)) => unknown(format!("the search reached {limit}")),
+            Err(Undecided::Refused(why)) => unknown(format!(
+                "the rules refused the engine's witness ({why}). This is a bug in explore: please report it"
+            )),
+        };
+        Self { heading, verdict, evidence }
+    }
+
+    /// Decided, and not as the file expects.
+    pub fn is_surprise(&self) -> bool {
+        self.verdict != Verdict::Unknown && self.verdict != self.heading.expect
+    }
+}

@@ -1,0 +1,211 @@
+//! Reads a `[[claim]]` of a game of moves. Every name is checked here, before any search.
+
+use super::{Claim, Count, Kind, OfDiagram, Partner};
+use crate::behaviour::compare::{PortMap, Relation};
+use crate::behaviour::diagram::Order;
+use crate::claims::{Heading, one_or_more_words};
+use crate::gadget::{Item, Result, Table, Word};
+use crate::games::condition::Condition;
+use crate::games::moves::{Move, MoveGame};
+use crate::games::structure::Property;
+use crate::games::Gadget;
+
+const SCOPE: &[&str] = &["start", "initial"];
+const COMPARISON: &[&str] = &["start", "initial", "ports"];
+const KINDS: &[(&str, &[&str])] = &[
+    ("full_crossing", SCOPE),
+    ("behaves_as", COMPARISON),
+    ("refines", COMPARISON),
+    ("same_outputs", COMPARISON),
+    ("possible", SCOPE),
+    ("impossible", SCOPE),
+    ("orders", SCOPE),
+    ("initially", SCOPE),
+    ("always", SCOPE),
+    ("reachable", &["start", "initial", "after"]),
+    ("stays_reachable", SCOPE),
+    ("legal", &["start", "initial", "given", "then"]),
+    ("counts", &["start"]),
+    ("planar", &[]),
+    ("vertex_kinds", &[]),
+    ("max_degree", &[]),
+    ("acyclic", SCOPE),
+];
+
+/// Each optional move doubles the sequences that are tried.
+const MOST_OPTIONAL: usize = 8;
+
+impl Claim {
+    pub fn read(claim: &Table, game: &dyn MoveGame) -> Result<Self> {
+        let (heading, key, item) = Heading::read(claim, KINDS)?;
+        let start = |word: &Word| word.among("start", game.starts().iter().map(|s| s.name.as_str()));
+        let starts = match claim.get("start") {
+            Some(names) => at_least_one(names, one_or_more_words(names)?.into_iter().map(start))?,
+            None => (0..game.starts().len()).collect(),
+        };
+        let quantifiers = [("every", false), ("some", true)];
+        let some = claim.optional("initial", |item| item.keyword("choice", &quantifiers))?;
+        let kind = Reader { claim, game, starts: &starts }.kind(key, item)?;
+        Ok(Self { heading, starts, some: some.unwrap_or(false), kind })
+    }
+}
+
+/// A claim about nothing would hold whatever the gadget does.
+fn at_least_one<T>(item: &Item, values: impl Iterator<Item = Result<T>>) -> Result<Vec<T>> {
+    let values = values.collect::<Result<Vec<_>>>()?;
+    if values.is_empty() { Err(item.error("this is empty, so there is nothing to check")) } else { Ok(values) }
+}
+
+struct Reader<'a> {
+    claim: &'a Table,
+    game: &'a dyn MoveGame,
+    starts: &'a [usize],
+}
+
+impl Reader<'_> {
+    fn kind(&self, key: &str, item: &Item) -> Result<Kind> {
+        let optional = |key| {
+            let condition = self.claim.optional(key, |item| self.condition(item))?;
+            Ok(condition.unwrap_or(Condition::truth(true)))
+        };
+        let compared = |relation| {
+            Ok(Kind::Diagram(OfDiagram::Compared(Box::new(self.partner(relation, item)?))))
+        };
+        Ok(match key {
+            "full_crossing" => Kind::Diagram(OfDiagram::FullCrossing(self.pairs(item)?)),
+            "behaves_as" => return compared(Relation::BehavesAs),
+            "refines" => return compared(Relation::Refines),
+            "same_outputs" => return compared(Relation::SameOutputs),
+            "possible" => Kind::Diagram(OfDiagram::Possible(self.orders(item)?)),
+            "impossible" => Kind::Diagram(OfDiagram::Impossible(self.orders(item)?)),
+            "orders" => Kind::Diagram(OfDiagram::Orders(self.orders(item)?)),
+            "always" => Kind::Always(self.condition(item)?),
+            "stays_reachable" => Kind::StaysReachable(self.condition(item)?),
+            "reachable" => {
+                let after = self.claim.optional("after", |item| self.order(item))?;
+                Kind::Reachable(self.condition(item)?, after)
+            }
+            "initially" => Kind::Legal {
+                given: Condition::truth(true),
+                sequences: vec![Vec::new()],
+                then: self.condition(item)?,
+            },
+            "legal" => Kind::Legal {
+                given: optional("given")?,
+                sequences: self.sequences(item)?,
+                then: optional("then")?,
+            },
+            "counts" => self.counts(item)?,
+            _ => self.structural(key, item)?,
+        })
+    }
+
+    /// A list of conditions means all of them.
+    fn condition(&self, item: &Item) -> Result<Condition> {
+        let parse = |word| Condition::parse(word, &|statement| self.game.statement(statement));
+        at_least_one(item, one_or_more_words(item)?.into_iter().map(parse)).map(Condition::all)
+    }
+
+    fn port(&self, word: &Word) -> Result<u32> {
+        Ok(word.among("port", self.game.ports().iter().map(String::as_str))? as u32)
+    }
+
+    fn order(&self, item: &Item) -> Result<Order> {
+        item.words()?.into_iter().map(|word| self.port(word)).collect()
+    }
+
+    /// One order, or a list of them.
+    fn orders(&self, item: &Item) -> Result<Vec<Order>> {
+        match item.list()? {
+            [first, ..] if first.list().is_err() => Ok(vec![self.order(item)?]),
+            orders => at_least_one(item, orders.iter().map(|order| self.order(order))),
+        }
+    }
+
+    fn pairs(&self, item: &Item) -> Result<[[u32; 2]; 2]> {
+        let wanted = r#"two pairs of ports, as in [["A", "B"], ["C", "D"]]"#;
+        let pair = |item: &Item| -> Result<[u32; 2]> {
+            let [first, second] = item.pair(wanted)?;
+            Ok([self.port(first.word()?)?, self.port(second.word()?)?])
+        };
+        let [first, second] = item.pair(wanted)?;
+        let ([a, b], [c, d]) = (pair(first)?, pair(second)?);
+        let between = |port| a.min(b) < port && port < a.max(b);
+        if [a, b].contains(&c) || [a, b].contains(&d) || between(c) == between(d) {
+            let help = "going round `ports`, the four must come from the two pairs in turn";
+            return Err(item.error("these pairs do not cross").help(help));
+        }
+        Ok([[a, b], [c, d]])
+    }
+
+    /// A move that ends in `?` may be left out. The sequence that leaves out all comes first.
+    fn sequences(&self, item: &Item) -> Result<Vec<Vec<Move>>> {
+        let mut sequences = vec![Vec::new()];
+        for word in at_least_one(item, item.words()?.into_iter().map(Ok))? {
+            let read = |text| self.game.read_move(text).map_err(|error| error.at(&word.place));
+            let (action, optional) = match (read(&word.text), word.text.strip_suffix('?')) {
+                (Err(_), Some(name)) => (read(name)?, true),
+                (action, _) => (action?, false),
+            };
+            let without = if optional { sequences.clone() } else { Vec::new() };
+            sequences.iter_mut().for_each(|sequence| sequence.push(action));
+            sequences.splice(0..0, without);
+            if sequences.len() > 1 << MOST_OPTIONAL {
+                return Err(word.error(format!("at most {MOST_OPTIONAL} moves may be optional")));
+            }
+        }
+        Ok(sequences)
+    }
+
+    fn counts(&self, item: &Item) -> Result<Kind> {
+        let count = |(key, value): &(Word, Item)| {
+            let (_, count) = Count::KEYS[key.among("count", Count::KEYS.iter().map(|key| key.0))?];
+            if count == Count::LegalStates && self.game.network().is_none() {
+                return Err(key.error("only a constraint graph has `legal_states`"));
+            }
+            Ok((count, value.count()?))
+        };
+        at_least_one(item, item.table()?.entries().iter().map(count)).map(Kind::Counts)
+    }
+
+    fn structural(&self, key: &str, item: &Item) -> Result<Kind> {
+        let no_graph = || item.error(format!("only a constraint graph can claim `{key}`"));
+        let structure = self.game.structure().ok_or_else(no_graph)?;
+        if matches!(key, "planar" | "acyclic") && !item.boolean()? {
+            let help = format!(r#"write `{key} = true` and `expect = "fails"`"#);
+            return Err(item.error(format!("`{key}` can only be claimed to be true")).help(help));
+        }
+        Ok(match key {
+            "acyclic" => Kind::Acyclic,
+            "planar" => Kind::Structure(Property::Planar),
+            "max_degree" => Kind::Structure(Property::MaxDegree(item.integer()?)),
+            _ => {
+                let kinds: Vec<_> = structure.vertex_kinds().iter().map(|&kind| (kind, kind)).collect();
+                let named = item.one_or_more().iter().map(|kind| kind.keyword("vertex kind", &kinds));
+                Kind::Structure(Property::VertexKinds(named.collect::<Result<_>>()?))
+            }
+        })
+    }
+
+    fn partner(&self, relation: Relation, item: &Item) -> Result<Partner> {
+        let gadget = Gadget::read(&item.word()?.open()?)?;
+        let name = gadget.name().to_owned();
+        let Some(game) = gadget.rules.into_moves() else {
+            return Err(item.error(format!("`{name}` has no port diagram to compare with")));
+        };
+        let mut mapped = Vec::new();
+        for (ours, theirs) in self.claim.section("ports")? {
+            let names = game.ports().iter().map(String::as_str);
+            mapped.push((self.port(ours)? as usize, theirs.word()?.among("port", names)?));
+        }
+        let ports = PortMap::new(self.game.ports(), game.ports(), &mapped).map_err(|error| {
+            error.at(&item.place).help(r#"pair them in the claim, as in `ports = { a = "A" }`"#)
+        })?;
+        for &start in self.starts {
+            ports.partner(self.game, start, &*game).map_err(|error| {
+                error.at(&item.place).help("name the starts that the claim is about with `start`")
+            })?;
+        }
+        Ok(Partner { relation, name, game, ports })
+    }
+}
