@@ -54,6 +54,11 @@ impl Report {
         })
     }
 
+    /// Whether evidence has to name its start.
+    pub(crate) fn has_several_starts(&self) -> bool {
+        self.behaviour.diagrams().is_some_and(|diagrams| diagrams.several)
+    }
+
     /// What each claim says, and its verdict, in the order of the file.
     pub fn verdicts(&self) -> impl Iterator<Item = (&str, Verdict)> {
         self.claims.iter().map(|claim| (claim.heading.says.as_str(), claim.verdict))

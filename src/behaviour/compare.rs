@@ -61,7 +61,7 @@ impl PortMap {
         }
         let [ours, theirs] = [ours, theirs].map(|ports| match ports {
             [] => "none".into(),
-            _ => listed(ports.iter().map(String::as_str), "and"),
+            _ => listed(ports, "and"),
         });
         Err(Error::new(format!("the ports do not pair off: {ours} here, and {theirs} there")))
     }

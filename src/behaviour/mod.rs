@@ -15,6 +15,12 @@ pub(crate) enum Behaviour {
 }
 
 impl Behaviour {
+    pub fn diagrams(&self) -> Option<&Diagrams> {
+        match self {
+            Self::Moves(diagrams) => Some(diagrams),
+        }
+    }
+
     /// The limit that left some of it unknown.
     pub fn limit(&self) -> Option<Limit> {
         match self {

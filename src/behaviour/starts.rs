@@ -12,6 +12,8 @@ use crate::search::question::{Counts, Variant};
 pub(crate) struct Diagrams {
     pub ports: Vec<String>,
     pub legal_states: Option<BigUint>,
+    /// Whether the gadget has more than one start.
+    pub several: bool,
     /// The starts that were asked for.
     pub starts: Vec<Explored>,
 }
@@ -74,6 +76,6 @@ impl Diagrams {
             Explored { index, start: game.starts()[index].clone(), counts, family, limit }
         };
         let starts = starts.iter().map(explored).collect();
-        Self { ports: game.ports().to_vec(), legal_states: explorer.legal_states(), starts }
+        Self { ports: game.ports().to_vec(), legal_states: explorer.legal_states(), several: game.starts().len() > 1, starts }
     }
 }

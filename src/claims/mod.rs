@@ -51,7 +51,7 @@ impl Heading {
         claim.allow(&[Self::KEYS, &names, &further])?;
         let mut present = kinds.iter().filter_map(|&(name, keys)| Some((name, keys, claim.get(name)?)));
         let Some((kind, keys, item)) = present.next() else {
-            let help = format!("give it one of {}", listed(names, "or"));
+            let help = format!("give it one of {}", listed(&names, "or"));
             return Err(claim.place.error("this claim does not say what to check").help(help));
         };
         if let Some((other, _, item)) = present.next() {

@@ -1,0 +1,105 @@
+//! `explore check PATH... [--against DIR]`
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use similar::TextDiff;
+
+use super::files::{self, Found};
+use super::flags::Search;
+use super::{Status, console, report};
+use crate::claims::Verdict;
+use crate::gadget::Result;
+use crate::render::{text, words};
+use crate::report::Report;
+
+/// A diff is cut short after so many lines.
+const MOST_LINES: usize = 40;
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// Gadget files, or folders of them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Also check that the reports in this folder are current
+    #[arg(long, value_name = "DIR")]
+    against: Option<PathBuf>,
+    #[command(flatten)]
+    search: Search,
+}
+
+/// A line for the file, and the claims that need a look.
+pub(super) fn summary(found: &Found, report: &Report) -> String {
+    let mut summary = format!("{}: {}\n", found.path.display(), words::tally(&report.claims));
+    let limit = report.behaviour.limit();
+    summary.extend(limit.map(|limit| format!("  unknown: the search reached {limit}\n")));
+    let open = report.claims.iter().filter(|claim| claim.is_surprise() || claim.verdict == Verdict::Unknown);
+    summary.extend(open.map(|claim| text::judgement(claim, report.has_several_starts())));
+    summary
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<Status> {
+    let all = files::gadgets(&arguments.paths)?;
+    let against = arguments.against.as_deref();
+    let mut unclaimed = Vec::new();
+    if let Some(folder) = against {
+        report::distinct(&all)?;
+        unclaimed = files::below(folder)?;
+    }
+    let (mut claims, mut stale) = (Vec::new(), 0);
+    let mut status = arguments.search.run(|settings| {
+        report::each_report(&all, settings, |found, gadget, explored| {
+            console::print(&summary(found, explored))?;
+            claims.extend(explored.claims.iter().cloned());
+            let Some(folder) = against else { return Ok(Status::AsExpected) };
+            for (name, text) in report::pages(found, gadget, explored, settings) {
+                let path = folder.join(name);
+                unclaimed.retain(|other| *other != path);
+                if let Some(change) = change(&path, &text)? {
+                    console::print(&change)?;
+                    stale += 1;
+                }
+            }
+            Ok(Status::AsExpected)
+        })
+    })?;
+    // Only a whole run over whole folders can tell that a report has lost its gadget.
+    if status == Status::AsExpected && arguments.paths.iter().all(|path| path.is_dir()) {
+        let is_readme = |path: &Path| path.file_stem().is_some_and(|stem| stem == "README");
+        for path in unclaimed.iter().filter(|path| report::is_report(path) && !is_readme(path)) {
+            console::print(&format!("stale: {} belongs to no gadget; delete it\n", path.display()))?;
+            stale += 1;
+        }
+    }
+    console::print(&format!("\n{}, {}\n", words::counted(all.len(), "file"), words::tally(&claims)))?;
+    if let Some(folder) = against.filter(|_| stale > 0) {
+        let paths: Vec<_> = arguments.paths.iter().map(|path| path.to_string_lossy()).collect();
+        let (count, command) = (words::counted(stale, "stale report"), paths.join(" "));
+        console::print(&format!("{count}. To renew: explore report {command} --out {}\n", folder.display()))?;
+        status = status.max(Status::Surprise);
+    }
+    Ok(status)
+}
+
+/// How the file at `path` differs from `current`. Line ends do not count, since git may change them.
+fn change(path: &Path, current: &str) -> Result<Option<String>> {
+    let name = path.display();
+    let stored = match std::fs::read(path) {
+        Ok(bytes) => String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n"),
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Some(format!("stale: {name} is missing\n"))),
+        Err(error) => return Err(files::failure("read", path, &error)),
+    };
+    if stored == current {
+        return Ok(None);
+    }
+    let diff = TextDiff::configure().timeout(std::time::Duration::from_secs(2)).diff_lines(stored.as_str(), current);
+    let diff = diff.unified_diff().context_radius(1).header("stored", "current").to_string();
+    let mut text = format!("stale: {name}\n");
+    let clipped = |line: &str| line.chars().take(2 * words::WIDTH).collect::<String>();
+    text.extend(diff.lines().take(MOST_LINES).map(|line| format!("  {}\n", clipped(line))));
+    if let Some(more @ 1..) = diff.lines().count().checked_sub(MOST_LINES) {
+        text += &format!("  and {}\n", words::counted(more, "more line"));
+    }
+    Ok(Some(text))
+}

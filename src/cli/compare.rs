@@ -1,0 +1,114 @@
+//! `explore compare FILE FILE`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::flags::Search;
+use super::{Status, console};
+use crate::behaviour::compare::{PortMap, Relation};
+use crate::behaviour::diagram::PortDiagram;
+use crate::behaviour::starts::Family;
+use crate::gadget::{Error, Result};
+use crate::games::moves::MoveGame;
+use crate::games::{Gadget, Rules};
+use crate::options::Settings;
+use crate::render::words::{counted, paragraph};
+use crate::search::Explorer;
+use crate::search::budget::Limited;
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// A gadget file. Each of its starts is paired with the other's start of the same port pattern
+    #[arg(value_name = "FILE")]
+    first: PathBuf,
+    /// The gadget to hold it against
+    #[arg(value_name = "FILE")]
+    second: PathBuf,
+    /// Only this start of the first gadget
+    #[arg(long, value_name = "NAME")]
+    start: Option<String>,
+    /// Pair ports whose names differ, as in a=A,b=B
+    #[arg(long, value_name = "FIRST=SECOND", value_delimiter = ',')]
+    ports: Vec<String>,
+    #[command(flatten)]
+    search: Search,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<Status> {
+    arguments.search.run(|settings| {
+        let settings = &Settings { start: arguments.start.clone(), ..settings.clone() };
+        let (first, second) = (Gadget::open(&arguments.first)?, Gadget::open(&arguments.second)?);
+        let paths = [&arguments.first, &arguments.second].map(|path| path.to_string_lossy());
+        let names = match first.name() == second.name() {
+            true => [&*paths[0], &*paths[1]],
+            false => [first.name(), second.name()],
+        };
+        match (&first.rules, &second.rules) {
+            (Rules::Moves(ours), Rules::Moves(theirs)) => {
+                let map = port_map(&arguments.ports, ours.ports(), theirs.ports())?;
+                diagrams([&**ours, &**theirs], names, &map, settings)
+            }
+        }
+    })
+}
+
+fn port_map(pairs: &[String], ours: &[String], theirs: &[String]) -> Result<PortMap> {
+    let find = |name: &str, ports: &[String]| {
+        let unknown = || Error::unknown("port", name.trim(), ports.iter().map(String::as_str));
+        ports.iter().position(|port| port == name.trim()).ok_or_else(unknown)
+    };
+    let pair = |text: &String| {
+        let malformed = || Error::new(format!("--ports takes pairs such as a=A, not `{text}`"));
+        let (first, second) = text.split_once('=').ok_or_else(malformed)?;
+        Ok((find(first, ours)?, find(second, theirs)?))
+    };
+    let mapped = pairs.iter().map(pair).collect::<Result<Vec<_>>>()?;
+    PortMap::new(ours, theirs, &mapped).map_err(|error| error.help("pair them with --ports a=A,b=B"))
+}
+
+fn diagrams(games: [&dyn MoveGame; 2], names: [&str; 2], map: &PortMap, settings: &Settings) -> Result<Status> {
+    let [ours, theirs] = games;
+    let pair = |start| {
+        let partner = map.partner(ours, start, theirs).map_err(|error| error.help("choose a start with --start"));
+        Ok([start, partner?])
+    };
+    let pairs = settings.starts(ours)?.into_iter().map(pair).collect::<Result<Vec<_>>>()?;
+    let mut explorers = games.map(|game| Explorer::new(game, settings.engine, &settings.budget));
+    let mut status = Status::AsExpected;
+    for [start, partner] in pairs {
+        let mut compare = || -> Limited<(Status, String)> {
+            let here = Family::of(ours, &mut explorers[0], start)?;
+            let there = Family::of(theirs, &mut explorers[1], partner)?;
+            let difference = |a: &PortDiagram, b: &PortDiagram| map.difference(Relation::BehavesAs, a, b, &settings.budget);
+            if let Some(found) = difference(&here.diagram, &there.diagram)? {
+                let found = found.describe(Relation::BehavesAs, ours.ports(), names);
+                return Ok((Status::Surprise, format!("they differ: {found}")));
+            }
+            // The variants of one start all differ, so as many matches as variants pair them off.
+            let mut matches = 0;
+            for (_, a) in &here.variants {
+                for (_, b) in &there.variants {
+                    matches += usize::from(difference(a, b)?.is_none());
+                }
+            }
+            let (a, b) = (here.variants.len(), there.variants.len());
+            Ok(if matches == a && matches == b {
+                let (nodes, arcs) = (counted(here.diagram.nodes.len(), "node"), counted(here.diagram.arc_count(), "arc"));
+                (Status::AsExpected, format!("the same behaviour ({nodes}, {arcs})"))
+            } else {
+                let ([first, second], a) = (names, counted(a, "variant"));
+                let text = format!(
+                    "they differ: both allow the same orders, but not from like initial states. \
+                     {first} has {a} and {second} has {b}, with {matches} in common"
+                );
+                (Status::Surprise, text)
+            })
+        };
+        let unknown = |limit| (Status::Limit, format!("unknown: the search reached {limit}"));
+        let (found, text) = compare().unwrap_or_else(unknown);
+        console::print(&paragraph(&format!("start {}: ", ours.starts()[start].name), &text))?;
+        status = status.max(found);
+    }
+    Ok(status)
+}

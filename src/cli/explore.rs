@@ -1,0 +1,85 @@
+//! `explore FILE...`
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::flags::{Search, one_of};
+use super::{Status, console, files};
+use crate::gadget::{Error, Result};
+use crate::games::Gadget;
+use crate::options::Settings;
+use crate::render::{Format, Subject, View, json};
+use crate::report::Report;
+use crate::search::Engine;
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// Gadget files
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Only this start
+    #[arg(long, value_name = "NAME")]
+    start: Option<String>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    /// Counts only: no diagram, no claims
+    #[arg(long)]
+    count: bool,
+    /// Also write the result, by extension: .dot .svg .aut .md .json. May be repeated
+    #[arg(short, long, value_name = "PATH")]
+    output: Vec<PathBuf>,
+    /// What a picture shows: ports, states or gadget
+    #[arg(long, default_value = "ports", value_parser = one_of(View::KEYWORDS))]
+    view: View,
+    #[command(flatten)]
+    search: Search,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<Status> {
+    let formats = arguments.output.iter().map(|path| Format::of(path)).collect::<Result<Vec<_>>>()?;
+    let outputs = || arguments.output.iter().zip(formats.iter().copied());
+    let several = arguments.files.len() > 1;
+    if several && let Some((path, _)) = outputs().find(|&(_, format)| format != Format::Json) {
+        let help = "`explore report FILE... --out DIR` writes a file for each";
+        return Err(Error::new(format!("`{}` can hold only one gadget", path.display())).help(help));
+    }
+    arguments.search.run(|settings| {
+        let settings = &Settings { start: arguments.start.clone(), count: arguments.count, ..settings.clone() };
+        let gadgets = arguments.files.iter().map(Gadget::open).collect::<Result<Vec<_>>>()?;
+        let mut reports = Vec::new();
+        for (gadget, path) in gadgets.iter().zip(&arguments.files) {
+            let report = Report::new(gadget, settings)?;
+            tell_engines(path, &report, settings);
+            if !arguments.json {
+                console::print(&format!("{}{report}", if reports.is_empty() { "" } else { "\n" }))?;
+            }
+            reports.push(report);
+        }
+        let as_json = || match &reports[..] {
+            [report] => report.to_json(),
+            _ => json::pretty(&reports.iter().map(json::report).collect()),
+        };
+        if arguments.json {
+            console::print(&as_json())?;
+        }
+        let mut status = reports.iter().map(Status::of).fold(Status::AsExpected, Status::max);
+        for (path, format) in outputs() {
+            let subject = Subject { gadget: &gadgets[0], report: &reports[0], view: arguments.view, settings };
+            match if several { Ok(as_json()) } else { format.write(subject) } {
+                Ok(text) => files::write(path, &text)?,
+                Err(why) => status = status.max(Status::unwritten(path, &why)),
+            }
+        }
+        Ok(status)
+    })
+}
+
+fn tell_engines(path: &Path, report: &Report, settings: &Settings) {
+    if !report.engines.is_empty() && report.engines != [settings.engine] {
+        let names: Vec<_> = report.engines.iter().map(|engine| engine.name()).collect();
+        let how = if settings.engine == Engine::Auto { "auto picked" } else { "answered by" };
+        console::complain(&format!("{}: {how} {}", path.display(), names.join(", then ")));
+    }
+}

@@ -1,0 +1,110 @@
+//! Finds gadget files, and writes files whole or not at all.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::{flag, low_level};
+
+use crate::gadget::{Error, Result};
+
+pub(super) struct Found {
+    pub path: PathBuf,
+    /// Its path below the folder that was named, or else its bare name.
+    pub relative: PathBuf,
+}
+
+impl Found {
+    /// A sketch has holes for `synth` to fill, so it has no behaviour yet.
+    pub fn is_sketch(&self) -> bool {
+        self.path.parent().and_then(Path::file_name).is_some_and(|folder| folder == "sketches")
+    }
+}
+
+pub(super) fn failure(doing: &str, path: &Path, error: &io::Error) -> Error {
+    Error::new(format!("cannot {doing} `{}`: {error}", path.display()))
+}
+
+/// The files below `folder`, by name. Hidden ones are passed over, and so are links to folders.
+pub(super) fn below(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+    let mut entries = entries.map_err(|error| failure("read", folder, &error))?;
+    entries.retain(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+    let is_folder = |entry: &fs::DirEntry| entry.file_type().is_ok_and(|kind| kind.is_dir());
+    entries.sort_by_key(|entry| (is_folder(entry), entry.file_name()));
+    let mut files = Vec::new();
+    for entry in entries {
+        if is_folder(&entry) { files.extend(below(&entry.path())?) } else { files.push(entry.path()) }
+    }
+    Ok(files)
+}
+
+/// The files named, and the `.toml` files below the folders named.
+pub(super) fn gadgets(paths: &[PathBuf]) -> Result<Vec<Found>> {
+    let mut found = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            found.push(Found { path: path.clone(), relative: path.file_name().unwrap_or_default().into() });
+            continue;
+        }
+        let mut files = below(path)?;
+        files.retain(|file| file.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")));
+        if files.is_empty() {
+            return Err(Error::new(format!("there is no .toml file in `{}`", path.display())));
+        }
+        found.extend(files.into_iter().map(|file| Found {
+            relative: file.strip_prefix(path).expect("it was found there").into(),
+            path: file,
+        }));
+    }
+    Ok(found)
+}
+
+/// Puts off Ctrl-C while a file is being written, so that no temporary file is left behind.
+struct Signals {
+    idle: Arc<AtomicBool>,
+    pending: Arc<AtomicUsize>,
+}
+
+static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
+    let signals = Signals { idle: Arc::new(AtomicBool::new(true)), pending: Arc::default() };
+    for signal in [SIGINT, SIGTERM] {
+        // Without the handlers the target is still whole; only the temporary file may stay.
+        let _ = flag::register_conditional_default(signal, signals.idle.clone())
+            .and_then(|_| flag::register_usize(signal, signals.pending.clone(), signal as usize));
+    }
+    signals
+});
+
+/// Makes the folders of `path`, and replaces the file in one step.
+pub(super) fn write(path: &Path, text: &str) -> Result<()> {
+    SIGNALS.idle.store(false, SeqCst);
+    let result = replace(path, text);
+    SIGNALS.idle.store(true, SeqCst);
+    if let signal @ 1.. = SIGNALS.pending.load(SeqCst) {
+        let _ = low_level::emulate_default_handler(signal as i32);
+    }
+    result.map_err(|error| failure("write", path, &error))
+}
+
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    // A link is followed, and a pipe or a device is written to, never replaced.
+    let path = &fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    let old = fs::metadata(path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        SIGNALS.idle.store(true, SeqCst);
+        return fs::write(path, text);
+    }
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    // Made as any new file is, so that it gets the usual permissions.
+    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    file.as_file_mut().write_all(text.as_bytes())?;
+    if let Some(old) = old {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.persist(path).map(drop).map_err(|error| error.error)
+}

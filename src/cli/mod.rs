@@ -1,0 +1,105 @@
+//! The `explore` command: one file for each of its commands.
+
+mod check;
+mod compare;
+mod console;
+mod explain;
+mod explore;
+mod files;
+mod flags;
+mod replay;
+mod report;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::gadget::{Error, Result};
+use crate::render::Unwritten;
+use crate::report::Report;
+
+/// Finds all that a gadget of a hardness proof can do, and decides the claims in its file.
+#[derive(Parser)]
+#[command(
+    name = "explore",
+    version,
+    args_conflicts_with_subcommands = true,
+    subcommand_negates_reqs = true,
+    arg_required_else_help = true,
+    after_help = "Exit code: 0 all as expected; 1 something is not; 2 bad input; 3 a limit was reached."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    explore: explore::Arguments,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Decide all claims of all files
+    Check(check::Arguments),
+    /// Write the diagrams, tables and pages of all files
+    Report(report::Arguments),
+    /// Play moves by the rules, and show each state
+    Replay(replay::Arguments),
+    /// Say whether two gadgets behave alike, or how they differ
+    Compare(compare::Arguments),
+    /// Say which edges never move, and what can go without changing the behaviour
+    Explain(explain::Arguments),
+}
+
+/// How a command ends. Of several, the greatest counts: a known surprise outweighs a limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    AsExpected,
+    Limit,
+    Surprise,
+    BadInput,
+}
+
+impl Status {
+    fn of(report: &Report) -> Self {
+        match report.claims.iter().any(|claim| claim.is_surprise()) {
+            true => Self::Surprise,
+            false if report.is_complete() => Self::AsExpected,
+            false => Self::Limit,
+        }
+    }
+
+    /// Says what went wrong.
+    fn after(error: &Error) -> Self {
+        console::complain(error);
+        Self::BadInput
+    }
+
+    /// Says why `what` was not written.
+    fn unwritten(what: &std::path::Path, why: &Unwritten) -> Self {
+        match why {
+            Unwritten::Unsuited(error) => Self::after(error),
+            Unwritten::Limit(limit) => {
+                console::complain(&format!("`{}` was not written: the search reached {limit}", what.display()));
+                Self::Limit
+            }
+        }
+    }
+}
+
+/// Runs the `explore` command with the arguments of this process.
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let status: Result<Status> = match &cli.command {
+        None => explore::run(&cli.explore),
+        Some(Command::Check(arguments)) => check::run(arguments),
+        Some(Command::Report(arguments)) => report::run(arguments),
+        Some(Command::Replay(arguments)) => replay::run(arguments),
+        Some(Command::Compare(arguments)) => compare::run(arguments),
+        Some(Command::Explain(arguments)) => explain::run(arguments),
+    };
+    ExitCode::from(match status.unwrap_or_else(|error| Status::after(&error)) {
+        Status::AsExpected => 0,
+        Status::Surprise => 1,
+        Status::BadInput => 2,
+        Status::Limit => 3,
+    })
+}

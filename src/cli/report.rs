@@ -1,0 +1,112 @@
+//! `explore report PATH... --out DIR`
+
+use std::path::PathBuf;
+
+use clap::Args;
+use rustc_hash::FxHashMap;
+
+use super::files::{self, Found};
+use super::flags::Search;
+use super::{Status, console};
+use crate::gadget::{Error, Result, Source, Table};
+use crate::games::{self, Gadget};
+use crate::options::Settings;
+use crate::render::{Format, Subject, Unwritten, View};
+use crate::report::Report;
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// Gadget files, or folders of them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The folder to write to
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    search: Search,
+}
+
+/// The files of a gadget's report: what comes before the extension, the format and the view.
+const FILES: &[(&str, Format, View)] = &[
+    ("", Format::Markdown, View::Ports),
+    ("", Format::Json, View::Ports),
+    ("", Format::Svg, View::Ports),
+    ("gadget.", Format::Svg, View::Gadget),
+];
+
+pub(super) fn is_report(path: &std::path::Path) -> bool {
+    Format::of(path).is_ok_and(|format| FILES.iter().any(|file| file.1 == format))
+}
+
+/// A file of a report, by its path within the folder of reports.
+pub(super) type Page = (PathBuf, String);
+
+/// A view that a gadget does not have is left out. An incomplete report has no files at all, so that
+/// it never takes the place of a whole one.
+pub(super) fn pages(found: &Found, gadget: &Gadget, report: &Report, settings: &Settings) -> Vec<Page> {
+    let page = |&(infix, format, view): &(&str, Format, View)| {
+        let text: std::result::Result<_, Unwritten> = format.write(Subject { gadget, report, view, settings });
+        Some((found.relative.with_extension(format!("{infix}{}", format.extension())), text.ok()?))
+    };
+    FILES.iter().filter(|_| report.is_complete()).filter_map(page).collect()
+}
+
+/// Refuses two gadgets whose reports would have the same name.
+pub(super) fn distinct(all: &[Found]) -> Result<()> {
+    let mut seen = FxHashMap::default();
+    for found in all {
+        if let Some(other) = seen.insert(found.relative.with_extension(""), &found.path)
+            && *other != found.path
+        {
+            let (first, second) = (other.display(), found.path.display());
+            return Err(Error::new(format!("`{first}` and `{second}` would share their reports"))
+                .help("name a folder that holds both"));
+        }
+    }
+    Ok(())
+}
+
+/// Explores each file in turn, and goes on past a bad one. Sketches are only parsed and listed.
+pub(super) fn each_report(
+    all: &[Found],
+    settings: &Settings,
+    mut visit: impl FnMut(&Found, &Gadget, &Report) -> Result<Status>,
+) -> Result<Status> {
+    let mut status = Status::AsExpected;
+    for found in all {
+        let explored = || {
+            let source = Source::read(&found.path)?;
+            if found.is_sketch() {
+                return games::header(&Table::parse(&source)?).map(|_| None);
+            }
+            let gadget = Gadget::read(&source)?;
+            Ok(Some((Report::new(&gadget, settings)?, gadget)))
+        };
+        status = status.max(match explored() {
+            Ok(Some((report, gadget))) => visit(found, &gadget, &report)?.max(Status::of(&report)),
+            Ok(None) => {
+                console::print(&format!("{}: a sketch for `explore synth`\n", found.path.display()))?;
+                Status::AsExpected
+            }
+            Err(error) => Status::after(&error),
+        });
+    }
+    Ok(status)
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<Status> {
+    let all = files::gadgets(&arguments.paths)?;
+    distinct(&all)?;
+    arguments.search.run(|settings| {
+        each_report(&all, settings, |found, gadget, report| {
+            console::print(&super::check::summary(found, report))?;
+            for (name, text) in pages(found, gadget, report, settings) {
+                files::write(&arguments.out.join(name), &text)?;
+            }
+            if !report.is_complete() {
+                console::print("  no report was written, because a limit was reached\n")?;
+            }
+            Ok(Status::AsExpected)
+        })
+    })
+}

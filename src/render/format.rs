@@ -1,0 +1,83 @@
+//! The kinds of file that a report can be written as.
+
+use std::path::Path;
+
+use super::figure::{Figure, View};
+use super::{aldebaran, dot, json, markdown, svg};
+use crate::gadget::Error;
+use crate::games::Gadget;
+use crate::options::Settings;
+use crate::report::Report;
+use crate::search::budget::Limit;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Dot,
+    Svg,
+    Aldebaran,
+    Markdown,
+    Json,
+}
+
+/// An explored gadget, and how it is to be shown.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject<'a> {
+    pub gadget: &'a Gadget,
+    pub report: &'a Report,
+    pub view: View,
+    /// For the views that need a search of their own.
+    pub settings: &'a Settings,
+}
+
+/// Why there is no file.
+pub(crate) enum Unwritten {
+    /// The format does not suit the gadget or the view.
+    Unsuited(Error),
+    Limit(Limit),
+}
+
+impl From<Error> for Unwritten {
+    fn from(error: Error) -> Self {
+        Self::Unsuited(error)
+    }
+}
+
+impl From<Limit> for Unwritten {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
+    }
+}
+
+impl Format {
+    const EXTENSIONS: &[(&str, Self)] = &[
+        ("dot", Self::Dot),
+        ("svg", Self::Svg),
+        ("aut", Self::Aldebaran),
+        ("md", Self::Markdown),
+        ("json", Self::Json),
+    ];
+
+    pub fn of(path: &Path) -> Result<Self, Error> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        let known = Self::EXTENSIONS.iter().find(|(name, _)| extension.eq_ignore_ascii_case(name));
+        known.map(|&(_, format)| format).ok_or_else(|| {
+            let all: Vec<_> = Self::EXTENSIONS.iter().map(|(name, _)| format!(".{name}")).collect();
+            Error::new(format!("cannot tell what to write to `{}`", path.display()))
+                .help(format!("end its name in one of {}", all.join(" ")))
+        })
+    }
+
+    pub fn extension(self) -> &'static str {
+        Self::EXTENSIONS.iter().find(|(_, format)| *format == self).expect("each is listed").0
+    }
+
+    pub fn write(self, subject: Subject<'_>) -> Result<String, Unwritten> {
+        Ok(match self {
+            Self::Dot => dot::document(&Figure::of(subject)?)?,
+            Self::Svg => svg::document(&Figure::of(subject)?)?,
+            Self::Aldebaran => aldebaran::document(subject)?,
+            Self::Markdown => markdown::document(subject.report),
+            Self::Json => subject.report.to_json(),
+        })
+    }
+}

@@ -1,0 +1,178 @@
+//! Places the vertices of a gadget that its file does not place.
+//!
+//! The ports stand round a circle, and Tutte's barycentric method puts the rest between them, which
+//! gives most planar gadgets a drawing without crossings. Stress majorization (Gansner, Koren and
+//! North, "Graph Drawing by Stress Majorization") then evens it out, by steps that add no crossing.
+
+use super::{distances, neighbours, size};
+use crate::gadget::Error;
+use crate::games::picture::{Look, Point, Sketch, point};
+
+/// The length of a link, in pixels.
+const LINK: f64 = 84.0;
+const PORT: f64 = 66.0;
+const MOST_UNPLACED: usize = 2_000;
+/// Pairs of nodes that may be looked at, which sets the number of sweeps and of attempts.
+const EFFORT: usize = 30_000_000;
+
+pub(in crate::render) fn places(sketch: &Sketch) -> Result<Vec<Point>, Error> {
+    let neighbours = neighbours(sketch);
+    let is_port = |node: usize| matches!(sketch.nodes[node].look, Look::Outside(_));
+    let pinned = pinned(sketch);
+    let unplaced = (0..pinned.len()).any(|node| pinned[node].is_none() && !is_port(node));
+    if unplaced && pinned.len() > MOST_UNPLACED {
+        let message = format!("only a graph of up to {MOST_UNPLACED} vertices is laid out by itself");
+        return Err(Error::new(message).help("give every vertex an `at`, or write a .dot file"));
+    }
+    let mut places = match unplaced {
+        true => Relaxation::new(sketch, &neighbours, &pinned).best(),
+        false => pinned.iter().map(|place| place.unwrap_or_default()).collect(),
+    };
+    let inner: Vec<_> = (0..places.len()).filter(|&node| !is_port(node)).map(|node| places[node]).collect();
+    let (middle, ports) = (mean(inner), ring(sketch));
+    for &(port, round) in &ports {
+        let (Look::Outside(side), &[vertex]) = (sketch.nodes[port].look, &neighbours[port][..]) else { continue };
+        let outward = places[vertex] - middle;
+        let alone = neighbours[vertex].iter().filter(|&&other| is_port(other)).count() == 1;
+        let way = match side {
+            Some(side) => point(side.x, -side.y),
+            None if unplaced => continue,
+            None if outward.length() < 1.0 => round,
+            None if alone => outward,
+            None => outward.unit() + round * 0.9,
+        };
+        let clear = (size(&sketch.nodes[port]).x + size(&sketch.nodes[vertex]).x) / 2.0;
+        places[port] = places[vertex] + way.unit() * (PORT + clear * way.unit().x.abs() * 0.6);
+    }
+    Ok(places)
+}
+
+fn mean(points: impl IntoIterator<Item = Point>) -> Point {
+    let (sum, count) = points.into_iter().fold((Point::default(), 0.0_f64), |(sum, n), p| (sum + p, n + 1.0));
+    sum * (1.0 / count.max(1.0))
+}
+
+/// The file's own positions in pixels, scaled so that the shorter links are long enough to read.
+fn pinned(sketch: &Sketch) -> Vec<Option<Point>> {
+    let at = |node: usize| sketch.nodes[node].at;
+    let lengths = sketch.links.iter().filter_map(|link| Some((at(link.from)? - at(link.to)?).length()));
+    let mut lengths: Vec<_> = lengths.filter(|&length| length > 1e-9).collect();
+    lengths.sort_by(f64::total_cmp);
+    let parts = sketch.nodes.iter().filter(|node| node.look == Look::Part);
+    let room = parts.map(|node| size(node).x / 2.0).fold(0.0, f64::max);
+    let scale = (LINK + room) / lengths.get(lengths.len() / 5).unwrap_or(&1.0);
+    sketch.nodes.iter().map(|node| node.at.map(|at| point(at.x, -at.y) * scale)).collect()
+}
+
+/// The ports, and directions for them that go clockwise from the top.
+fn ring(sketch: &Sketch) -> Vec<(usize, Point)> {
+    let ports = sketch.nodes.iter().enumerate().filter(|(_, node)| matches!(node.look, Look::Outside(_)));
+    let count = ports.clone().count() as f64;
+    // Rounded, because libraries differ in the last bits of a sine.
+    let rounded = |value: f64| (value * 4096.0).round() / 4096.0;
+    let way = |turn: f64| point(rounded(turn.sin()), -rounded(turn.cos()));
+    let sided = ports.clone().all(|(_, node)| matches!(node.look, Look::Outside(Some(_))));
+    let direction = |(place, (port, node)): (usize, (usize, &crate::games::picture::Node))| match node.look {
+        Look::Outside(Some(side)) if sided => (port, point(side.x, -side.y).unit()),
+        _ => (port, way(std::f64::consts::TAU * place as f64 / count)),
+    };
+    ports.enumerate().map(direction).collect()
+}
+
+struct Relaxation<'a> {
+    sketch: &'a Sketch,
+    neighbours: &'a [Vec<usize>],
+    pinned: &'a [Option<Point>],
+    /// The distance that each pair of nodes should have.
+    wanted: Vec<Vec<f64>>,
+}
+
+impl<'a> Relaxation<'a> {
+    fn new(sketch: &'a Sketch, neighbours: &'a [Vec<usize>], pinned: &'a [Option<Point>]) -> Self {
+        let apart = 1.0 + (pinned.len() as f64).sqrt();
+        let from = |node| {
+            let steps = distances(neighbours, [node]).into_iter();
+            steps.map(|steps| LINK * steps.map_or(apart, |steps| steps as f64)).collect()
+        };
+        Self { sketch, neighbours, pinned, wanted: (0..pinned.len()).map(from).collect() }
+    }
+
+    /// Of several attempts, the first with the fewest crossings and collisions.
+    fn best(&self) -> Vec<Point> {
+        let pairs = self.pinned.len() * (self.pinned.len() + 6 * self.sketch.links.len());
+        let sweeps = (EFFORT / pairs.max(1)).max(4);
+        let attempts = (0..(sweeps / 120).clamp(1, 12)).map(|attempt| {
+            let mut places = self.barycentric(attempt as u64);
+            for sweep in 0..sweeps.min(120) {
+                self.sweep(&mut places, attempt % 2 == 0 || sweep > 60);
+            }
+            places
+        });
+        let faults = |places: &Vec<Point>| -> usize {
+            let crowded = |node: usize| places[..node].iter().filter(|&&p| (p - places[node]).length() < 30.0).count();
+            (0..places.len()).map(|node| self.crossings(places, node) + 6 * crowded(node)).sum()
+        };
+        attempts.min_by_key(faults).expect("there is an attempt")
+    }
+
+    fn barycentric(&self, seed: u64) -> Vec<Point> {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let radius = LINK * (0.5 + 0.7 * (self.pinned.len() as f64).sqrt());
+        let middle = mean(self.pinned.iter().flatten().copied());
+        let mut fixed = self.pinned.to_vec();
+        ring(self.sketch).into_iter().for_each(|(port, way)| fixed[port] = Some(middle + way * radius));
+        let mut scatter = |reach: f64| point(random.f64() - 0.5, random.f64() - 0.5) * reach;
+        let mut places: Vec<_> = fixed.iter().map(|place| place.unwrap_or(middle + scatter(radius))).collect();
+        // With fewer than three fixed points the method would draw everything on a line.
+        let rounds = if fixed.iter().flatten().count() < 3 { 2 } else { 300 };
+        let loose: Vec<_> = (0..places.len()).filter(|&n| fixed[n].is_none() && !self.neighbours[n].is_empty()).collect();
+        for &node in std::iter::repeat_n(&loose, rounds).flatten() {
+            places[node] = mean(self.neighbours[node].iter().map(|&other| places[other]));
+        }
+        loose.iter().for_each(|&node| places[node] = places[node] + scatter(1.0 + 6.0 * seed as f64));
+        places
+    }
+
+    fn sweep(&self, places: &mut [Point], careful: bool) {
+        for node in (0..places.len()).filter(|&node| self.pinned[node].is_none()) {
+            let (here, mut sum, mut weights) = (places[node], Point::default(), 1e-12);
+            for (&there, &wanted) in places.iter().zip(&self.wanted[node]).filter(|(_, wanted)| **wanted > 0.0) {
+                // Nodes that nearly touch push harder, however far apart the graph has them.
+                let weight = 1.0 / (wanted * wanted.min(3.0 * (here - there).length() + 1.0));
+                sum = sum + (there + (here - there).unit() * wanted) * weight;
+                weights += weight;
+            }
+            let before = if careful { self.crossings(places, node) } else { usize::MAX };
+            for share in [0.7, 0.2, 0.0] {
+                places[node] = here + (sum * (1.0 / weights) - here) * share;
+                if !careful || self.crossings(places, node) <= before {
+                    break;
+                }
+            }
+        }
+    }
+
+    /// How often the links of `node` cross others, or pass so near a node that they seem to.
+    fn crossings(&self, places: &[Point], node: usize) -> usize {
+        let side = |a: usize, b: usize, c: usize| {
+            let (line, to) = (places[b] - places[a], places[c] - places[a]);
+            line.x * to.y > line.y * to.x
+        };
+        let grazes = |a: usize, b: usize, c: usize| {
+            let (line, to) = (places[b] - places[a], places[c] - places[a]);
+            let share = (line.x * to.x + line.y * to.y) / (line.x * line.x + line.y * line.y + 1e-9);
+            c != a && c != b && (0.0..=1.0).contains(&share) && (to - line * share).length() < 22.0
+        };
+        let mut count = 0;
+        for link in &self.sketch.links {
+            let (c, d) = (link.from, link.to);
+            count += usize::from(grazes(c, d, node));
+            for &other in &self.neighbours[node] {
+                let apart = ![c, d].contains(&node) && ![c, d].contains(&other);
+                let crosses = side(node, other, c) != side(node, other, d) && side(c, d, node) != side(c, d, other);
+                count += 4 * usize::from(apart && crosses) + usize::from(grazes(node, other, c));
+            }
+        }
+        count
+    }
+}

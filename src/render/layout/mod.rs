@@ -1,0 +1,202 @@
+//! Turns a graph into shapes.
+//!
+//! Reports are compared byte for byte, so a layout uses only arithmetic that every machine rounds
+//! alike, and seeded random numbers.
+
+pub(super) mod free;
+mod rows;
+
+use rustc_hash::FxHashMap;
+
+use crate::gadget::Error;
+use crate::games::picture::{
+    Colour, Drawing, Label, Layout, Link, Look, Node, Pen, Picture, Point, Shape, Sketch, along, pen, point,
+};
+
+const TEXT: f64 = 14.0;
+const LINE: f64 = 21.0;
+const SMALL_TEXT: f64 = 11.0;
+/// Labels give way to so many of those placed before them, which are the near ones.
+const NEAR_LABELS: usize = 200;
+
+pub(super) fn picture(drawing: &Drawing) -> Result<Picture, Error> {
+    let sketch = match drawing {
+        Drawing::Picture(picture) => return Ok(picture.clone()),
+        Drawing::Graph(sketch) => sketch,
+    };
+    let places = match sketch.layout {
+        Layout::Rows => rows::places(sketch),
+        Layout::Free => free::places(sketch)?,
+    };
+    let curves = curves(sketch, &places);
+    let mut picture = Picture::default();
+    for (link, curve) in sketch.links.iter().zip(&curves) {
+        draw_link(&mut picture, link, *curve);
+    }
+    let mut taken = Vec::new();
+    for (link, curve) in sketch.links.iter().zip(&curves).filter(|(link, _)| !link.label.is_empty()) {
+        label_link(&mut picture, link, curve, sketch.layout, &mut taken);
+    }
+    let mut leaving = vec![Vec::new(); places.len()];
+    for (link, curve) in sketch.links.iter().zip(&curves) {
+        leaving[link.from].push((curve[0] - places[link.from]).unit());
+        leaving[link.to].push((curve[3] - places[link.to]).unit());
+    }
+    for ((node, &place), leaving) in sketch.nodes.iter().zip(&places).zip(&leaving) {
+        draw_node(&mut picture, node, place, leaving);
+    }
+    Ok(picture)
+}
+
+/// The width and height that links keep out of.
+fn size(node: &Node) -> Point {
+    let width = node.lines.iter().map(|line| line.width(TEXT)).fold(0.0, f64::max);
+    match node.look {
+        Look::Vertex(radius) => point(2.0 * radius, 2.0 * radius),
+        Look::Outside(_) => point(width + 10.0, LINE),
+        _ => point(width + 20.0, LINE * node.lines.len().max(1) as f64 + 10.0),
+    }
+}
+
+/// Where a ray from the middle of a node leaves it.
+fn rim(node: &Node, centre: Point, towards: Point) -> Point {
+    let (way, half) = ((towards - centre).unit(), size(node) * 0.5);
+    centre + way * match node.look {
+        Look::Vertex(radius) => radius,
+        _ => (half.x / way.x.abs().max(1e-9)).min(half.y / way.y.abs().max(1e-9)),
+    }
+}
+
+/// A curve for each link. Links between the same two nodes bow apart.
+fn curves(sketch: &Sketch, places: &[Point]) -> Vec<[Point; 4]> {
+    let ends = |link: &Link| (link.from.min(link.to), link.from.max(link.to));
+    let mut bundles = FxHashMap::<_, (f64, f64)>::default();
+    sketch.links.iter().for_each(|link| bundles.entry(ends(link)).or_default().0 += 1.0);
+    let curve = |link: &Link| {
+        let (count, drawn) = bundles.get_mut(&ends(link)).expect("every link was counted");
+        let (from, to) = (places[link.from], places[link.to]);
+        let (tail, head) = (&sketch.nodes[link.from], &sketch.nodes[link.to]);
+        let bow = (*drawn - (*count - 1.0) / 2.0) * if link.from < link.to { 30.0 } else { -30.0 };
+        *drawn += 1.0;
+        let [first, second] = if link.from == link.to {
+            let reach = size(tail).x / 2.0 + 24.0 + 18.0 * *drawn;
+            [from + point(reach, -0.2 * reach), from + point(0.2 * reach, -reach)]
+        } else if sketch.layout == Layout::Rows && *count == 1.0 {
+            return rows::curve([from, to], [size(tail), size(head)]);
+        } else {
+            let aside = (to - from).unit().left() * bow;
+            [1.0, 2.0].map(|third| from + (to - from) * (third / 3.0) + aside)
+        };
+        let (start, end) = (rim(tail, from, first), rim(head, to, second));
+        match bow == 0.0 && link.from != link.to {
+            true => straight(start, end),
+            false => [start, first, second, end],
+        }
+    };
+    sketch.links.iter().map(curve).collect()
+}
+
+fn straight(from: Point, to: Point) -> [Point; 4] {
+    [0.0, 1.0, 2.0, 3.0].map(|third| from + (to - from) * (third / 3.0))
+}
+
+fn draw_link(picture: &mut Picture, link: &Link, mut curve: [Point; 4]) {
+    for (side, (tip, behind)) in [(0, 1), (3, 2)].into_iter().enumerate().filter(|&(side, _)| link.heads[side]) {
+        let Pen { colour, width, .. } = link.pens[side];
+        let back = (curve[behind] - curve[tip]).unit() * (7.0 + 1.8 * width);
+        let corners = [0.4, -0.4].map(|spread| curve[tip] + back + back.left() * spread);
+        picture.add(Shape::Polygon { corners: vec![curve[tip], corners[0], corners[1]], fill: Some(colour), pen: None });
+        curve[tip] = curve[tip] + back * 0.9;
+    }
+    if link.pens[0] == link.pens[1] {
+        return picture.add(Shape::Curve { points: curve, pen: link.pens[0] });
+    }
+    let [a, b, c, d] = curve;
+    let middle = along(&curve, 0.5);
+    let half = |a: Point, b: Point, c: Point| [a, (a + b) * 0.5, (a + b * 2.0 + c) * 0.25, middle];
+    picture.add(Shape::Curve { points: half(a, b, c), pen: link.pens[0] });
+    picture.add(Shape::Curve { points: half(d, c, b), pen: link.pens[1] });
+}
+
+/// Puts the label at the first of a few places along the link where it covers no other.
+fn label_link(picture: &mut Picture, link: &Link, curve: &[Point; 4], layout: Layout, taken: &mut Vec<(Point, Point)>) {
+    let size = point(Label::from(link.label.as_str()).width(TEXT) + 4.0, 17.0);
+    let place = |t: f64| match layout {
+        Layout::Rows => along(curve, t),
+        Layout::Free => {
+            let aside = (along(curve, t + 0.01) - along(curve, t)).unit().left();
+            let aside = if aside.y > 0.0 || (aside.y == 0.0 && aside.x < 0.0) { aside * -1.0 } else { aside };
+            along(curve, t) + point(aside.x * (size.x / 2.0 + 6.0), aside.y * 13.0)
+        }
+    };
+    let free = |at: &Point| {
+        taken.iter().rev().take(NEAR_LABELS).all(|&(other, extent)| {
+            (at.x - other.x).abs() > (size.x + extent.x) / 2.0 || (at.y - other.y).abs() > size.y
+        })
+    };
+    let first = if layout == Layout::Rows && !link.heads[0] { 0.3 } else { 0.5 };
+    let centre = [first, 0.4, 0.6, 0.25, 0.72].map(place).into_iter().find(free).unwrap_or(place(first));
+    taken.push((centre, size));
+    if layout == Layout::Rows {
+        picture.add(Shape::Rectangle { centre, size, rounding: 4.0, fill: Some(Colour::WHITE), pen: None });
+    }
+    picture.add(Shape::text(centre, &link.label, TEXT, Colour::INK));
+}
+
+/// `leaving` has the directions in which its links leave it.
+fn draw_node(picture: &mut Picture, node: &Node, centre: Point, leaving: &[Point]) {
+    let boxed = |fill, line, width| Shape::Rectangle {
+        centre,
+        size: size(node),
+        rounding: 7.0,
+        fill: Some(fill),
+        pen: Some(pen(line, width)),
+    };
+    match node.look {
+        Look::State => picture.add(boxed(Colour::WHITE, Colour::INK, 1.0)),
+        Look::Start => picture.add(boxed(Colour::PALE_BLUE, Colour::BLUE, 2.0)),
+        Look::DeadEnd => picture.add(boxed(Colour::PALE_RED, Colour::RED, 2.0)),
+        Look::Part => picture.add(boxed(Colour::PALE, Colour::INK, 1.4)),
+        Look::Outside(_) => {}
+        Look::Vertex(radius) => {
+            picture.add(Shape::Circle { centre, radius, fill: Some(Colour::PALE), pen: Some(pen(Colour::INK, 1.4)) });
+            let nearness = |way: &Point| leaving.iter().map(|link| link.x * way.x + link.y * way.y).fold(-1.0, f64::max);
+            let ways = [(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)];
+            let ways = ways.map(|(x, y)| point(x.into(), y.into()).unit());
+            let way = ways.into_iter().min_by(|a, b| nearness(a).total_cmp(&nearness(b))).unwrap_or_default();
+            for label in &node.lines {
+                let clear = point(way.x * label.width(SMALL_TEXT) / 2.0, way.y * SMALL_TEXT / 2.0);
+                let centre = centre + way * (radius + 5.0) + clear;
+                picture.add(Shape::Text { centre, label: label.clone(), size: SMALL_TEXT, colour: Colour::GREY });
+            }
+            return;
+        }
+    }
+    for (row, label) in node.lines.iter().enumerate() {
+        let down = LINE * (row as f64 - (node.lines.len() - 1) as f64 / 2.0);
+        picture.add(Shape::Text { centre: centre + point(0.0, down), label: label.clone(), size: TEXT, colour: Colour::INK });
+    }
+}
+
+/// For each node, the other ends of its links.
+fn neighbours(sketch: &Sketch) -> Vec<Vec<usize>> {
+    let mut neighbours = vec![Vec::new(); sketch.nodes.len()];
+    for link in sketch.links.iter().filter(|link| link.from != link.to) {
+        neighbours[link.from].push(link.to);
+        neighbours[link.to].push(link.from);
+    }
+    neighbours
+}
+
+/// The fewest steps from any of `roots` to each node.
+fn distances(next: &[Vec<usize>], roots: impl IntoIterator<Item = usize>) -> Vec<Option<usize>> {
+    let mut distances = vec![None; next.len()];
+    let mut queue: std::collections::VecDeque<_> = roots.into_iter().map(|root| (root, 0)).collect();
+    while let Some((node, distance)) = queue.pop_front() {
+        if distances[node].is_none() {
+            distances[node] = Some(distance);
+            queue.extend(next[node].iter().map(|&other| (other, distance + 1)));
+        }
+    }
+    distances
+}

@@ -1,0 +1,70 @@
+//! A report as Markdown.
+
+use super::words;
+use crate::behaviour::Behaviour;
+use crate::behaviour::starts::Diagrams;
+use crate::gadget::one_line;
+use crate::report::Report;
+
+const MOST_ORDERS: usize = 200;
+
+/// `text` with everything escaped that could begin markup inside a line.
+fn plain(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in one_line(&text.split_whitespace().collect::<Vec<_>>().join(" ")).chars() {
+        if "\\`*_[]<>|&~#$!@".contains(c) {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+    }
+    escaped
+}
+
+fn table(head: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut text = format!("\n| {} |\n|{}\n", head.join(" | "), "---|".repeat(head.len()));
+    text.extend(rows.into_iter().map(|row| format!("| {} |\n", row.join(" | "))));
+    text
+}
+
+pub(super) fn document(report: &Report) -> String {
+    let header = &report.header;
+    let mut text = format!("# {}\n\n- Game: {}\n", plain(&header.name), header.game);
+    text.extend(header.source.iter().map(|source| format!("- Source: {}\n", plain(source))));
+    text.extend(header.origin.map(|origin| format!("- Origin: {origin}\n")));
+    text += &match &report.behaviour {
+        Behaviour::Moves(found) => diagrams(found),
+    };
+    if !report.claims.is_empty() {
+        let rows = report.claims.iter().map(|claim| {
+            let why = claim.heading.why.iter().map(|why| ("note", why.clone()));
+            let lines = words::evidence(&claim.evidence, report.has_several_starts()).into_iter().chain(why);
+            let lines: Vec<_> = lines.map(|(label, line)| format!("*{label}:* {}", plain(&line))).collect();
+            vec![plain(&claim.heading.says), words::verdict(claim).into(), lines.join("<br>")]
+        });
+        text += &format!("\n## Claims\n{}", table(&["Claim", "Verdict", "Evidence"], rows));
+    }
+    text
+}
+
+fn diagrams(diagrams: &Diagrams) -> String {
+    let (mut text, ports) = (String::new(), &diagrams.ports);
+    for explored in &diagrams.starts {
+        text += &format!("\n## Start {}\n\n", plain(&explored.start.name));
+        text += &format!("- Ports: {}\n", plain(&words::pattern(ports, &explored.start.ports)));
+        text.extend(words::counts(explored).iter().map(|count| format!("- {count}\n")));
+        text.extend(explored.limit.map(|limit| format!("- Unknown: the search reached {limit}\n")));
+        let Some(family) = &explored.family else { continue };
+        let diagram = &family.diagram;
+        let nodes = words::counted(diagram.nodes.len(), "node");
+        text += &format!("- Port diagram: {nodes}, {}\n", words::counted(diagram.arc_count(), "arc"));
+        text.extend(words::variants(family).map(|warning| format!("- {warning}\n")));
+        if let Some(orders) = diagram.orders(MOST_ORDERS) {
+            let rows = orders.iter().map(|(order, last)| {
+                let end = if diagram.nodes[*last].is_dead_end() { "stuck" } else { "all ports have moved" };
+                vec![plain(&crate::behaviour::diagram::spelled(ports, order)), end.into()]
+            });
+            text += &table(&["Port order", "End"], rows);
+        }
+    }
+    text
+}

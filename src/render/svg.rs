@@ -1,0 +1,95 @@
+//! Pictures as SVG.
+
+use super::figure::Figure;
+use crate::gadget::{Error, one_line};
+use crate::games::picture::{Colour, Label, Pen, Point, Shape, Term, point};
+
+const MARGIN: f64 = 14.0;
+
+/// Text for an element or an attribute.
+pub(super) fn escaped(text: &str) -> String {
+    one_line(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+/// To a tenth of a pixel, and with no sign on zero.
+fn short(number: f64) -> f64 {
+    (number * 10.0).round() / 10.0 + 0.0
+}
+
+fn pair(at: &Point) -> String {
+    format!("{},{}", short(at.x), short(at.y))
+}
+
+fn paint(fill: Option<Colour>, pen: Option<Pen>) -> String {
+    let mut text = fill.map_or(r#"fill="none""#.into(), |fill| format!(r##"fill="#{:06x}""##, fill.0));
+    if let Some(Pen { colour, width, dashed }) = pen {
+        text += &format!(r##" stroke="#{:06x}" stroke-width="{}""##, colour.0, short(width));
+        if dashed {
+            text += r#" stroke-dasharray="6 4""#;
+        }
+    }
+    text
+}
+
+pub(super) fn document(figure: &Figure) -> Result<String, Error> {
+    let picture = figure.picture()?;
+    let (corner, size) = picture.bounds();
+    let [x, y] = [corner.x, corner.y].map(|edge| (edge - MARGIN).floor());
+    let [width, height] = [size.x, size.y].map(|side| (side + 2.0 * MARGIN).ceil());
+    let mut text = format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+         viewBox=\"{x} {y} {width} {height}\" font-family=\"Helvetica, Arial, sans-serif\" \
+         text-anchor=\"middle\">\n<title>{}</title>\n\
+         <rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" fill=\"#ffffff\"/>\n",
+        escaped(&figure.title)
+    );
+    text.extend(picture.0.iter().map(|drawn| shape(drawn) + "\n"));
+    Ok(text + "</svg>\n")
+}
+
+pub(super) fn shape(shape: &Shape) -> String {
+    match shape {
+        Shape::Curve { points, pen } => {
+            let [a, b, c, d] = points.each_ref().map(pair);
+            format!(r#"<path d="M{a} C{b} {c} {d}" {}/>"#, paint(None, Some(*pen)))
+        }
+        Shape::Polygon { corners, fill, pen } => {
+            let corners: Vec<_> = corners.iter().map(pair).collect();
+            format!(r#"<polygon points="{}" {}/>"#, corners.join(" "), paint(*fill, *pen))
+        }
+        Shape::Circle { centre, radius, fill, pen } => {
+            let [x, y, r] = [centre.x, centre.y, *radius].map(short);
+            format!(r#"<circle cx="{x}" cy="{y}" r="{r}" {}/>"#, paint(*fill, *pen))
+        }
+        Shape::Rectangle { centre, size, rounding, fill, pen } => {
+            let corner = *centre - *size * 0.5;
+            let [x, y, w, h, r] = [corner.x, corner.y, size.x, size.y, *rounding].map(short);
+            format!(r#"<rect x="{x}" y="{y}" width="{w}" height="{h}" rx="{r}" {}/>"#, paint(*fill, *pen))
+        }
+        Shape::Text { centre, label, size, colour } => text(*centre, label, *size, *colour),
+    }
+}
+
+/// Each term is centred in a place of its own, so that its bar fits it in any font.
+fn text(centre: Point, label: &Label, size: f64, colour: Colour) -> String {
+    let mut left = centre.x - label.width(size) / 2.0;
+    let mut svg = String::new();
+    for term in &label.0 {
+        let width = term.width(size);
+        let [x, y] = [left + width / 2.0, centre.y + 0.35 * size].map(short);
+        let (fill, text) = (paint(Some(colour), None), escaped(&term.text));
+        svg += &format!(r#"<text x="{x}" y="{y}" font-size="{}" {fill}>{text}"#, short(size));
+        if !term.subscript.is_empty() {
+            let [drop, small] = [0.22 * size, Term::SUBSCRIPT * size].map(short);
+            svg += &format!(r#"<tspan dy="{drop}" font-size="{small}">{}</tspan>"#, escaped(&term.subscript));
+        }
+        svg += "</text>";
+        if term.barred {
+            let [from, to] = [left, left + width].map(|x| pair(&point(x, centre.y - 0.6 * size)));
+            let pen = Pen { colour, width: 1.0, dashed: false };
+            svg += &format!(r#"<path d="M{from} L{to}" {}/>"#, paint(None, Some(pen)));
+        }
+        left += width + Label::GAP * size;
+    }
+    svg
+}

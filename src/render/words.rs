@@ -1,0 +1,149 @@
+//! Numbers, lists and phrases, as the text formats share them.
+
+use std::fmt::Display;
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::behaviour::starts::{Explored, Family};
+use crate::claims::{Evidence, Judgement, Verdict};
+use crate::games::moves::Direction;
+
+/// Text is laid out for a terminal of this many columns, whatever the real one has, so that the
+/// output is the same everywhere.
+pub(crate) const WIDTH: usize = 100;
+
+/// `1,232`.
+pub(crate) fn grouped(number: impl Display) -> String {
+    let digits = number.to_string();
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    groups.collect::<Vec<_>>().join(",")
+}
+
+/// `1 state`, `1,232 states`.
+pub(crate) fn counted(number: impl Display, noun: &str) -> String {
+    let number = grouped(number);
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
+/// `head` and then `items`, broken between items into lines that are indented as wide as `head`.
+pub(crate) fn wrapped<T: AsRef<str>>(head: &str, items: impl IntoIterator<Item = T>, gap: &str) -> String {
+    let indent = head.width();
+    let (mut text, mut column) = (head.to_owned(), indent);
+    for item in items {
+        let item = item.as_ref();
+        if column > indent && column + gap.width() + item.width() > WIDTH {
+            text += &format!("\n{:indent$}", "");
+            column = indent;
+        } else if column > indent {
+            text += gap;
+            column += gap.width();
+        }
+        text += item;
+        column += item.width();
+    }
+    text + "\n"
+}
+
+/// `head` and then a sentence, broken between words.
+pub(crate) fn paragraph(head: &str, text: &str) -> String {
+    wrapped(head, text.split_whitespace().map(crate::gadget::one_line), " ")
+}
+
+/// `text` with spaces after it, to fill `width` columns.
+pub(crate) fn padded(text: &str, width: usize) -> String {
+    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
+}
+
+/// The ports with their places, by name.
+pub(crate) fn by_name(ports: &[String]) -> Vec<(usize, &str)> {
+    let mut sorted: Vec<_> = ports.iter().map(String::as_str).enumerate().collect();
+    sorted.sort_by_key(|&(_, name)| name);
+    sorted
+}
+
+/// `a in, b out`.
+pub(crate) fn pattern(ports: &[String], ways: &[Direction]) -> String {
+    let each = by_name(ports).into_iter().map(|(port, name)| format!("{name} {}", ways[port].name()));
+    each.collect::<Vec<_>>().join(", ")
+}
+
+/// Whichever counts of a start are known.
+pub(crate) fn counts(start: &Explored) -> Vec<String> {
+    let counts = &start.counts;
+    let named = [
+        (&counts.initial_states, "initial state"),
+        (&counts.states, "state"),
+        (&counts.transitions, "transition"),
+    ];
+    named.iter().filter_map(|(count, noun)| Some(counted(count.as_ref()?, noun))).collect()
+}
+
+/// A warning, if the initial states of a start do not all behave alike.
+pub(crate) fn variants(family: &Family) -> Option<String> {
+    let real = match family.matches_a_variant() {
+        true => "Some initial states allow less.",
+        false => "No single initial state behaves like it.",
+    };
+    (family.variants.len() > 1).then(|| {
+        format!(
+            "The initial states fall into {} variants that behave differently. The diagram allows \
+             what any of them allows. {real}",
+            family.variants.len()
+        )
+    })
+}
+
+/// The verdict, and whether the file expected it.
+pub(crate) fn verdict(claim: &Judgement) -> &'static str {
+    match (claim.verdict, claim.is_surprise()) {
+        (Verdict::Holds, false) => "holds",
+        (Verdict::Holds, true) => "HOLDS, but should fail",
+        (Verdict::Fails, false) => "fails, as expected",
+        (Verdict::Fails, true) => "FAILS",
+        (Verdict::Unknown, _) => "unknown",
+    }
+}
+
+/// The evidence as labelled lines. `starts` is whether the gadget has more than one start.
+pub(crate) fn evidence(evidence: &Evidence, starts: bool) -> Vec<(&'static str, String)> {
+    let start = evidence.start.as_ref().filter(|_| starts);
+    let mut start = start.map(|name| format!("start {name}: "));
+    let mut lines = Vec::new();
+    let mut add = |label, text: &str| lines.push((label, start.take().unwrap_or_default() + text));
+    if !evidence.reason.is_empty() {
+        add("reason", &evidence.reason);
+    }
+    if let Some(initial) = evidence.initial.as_ref().filter(|_| evidence.initial_matters) {
+        add("from", initial);
+    }
+    if let Some(moves) = evidence.witness.as_ref().filter(|moves| !moves.is_empty()) {
+        let caveat = if evidence.may_be_longer { " (perhaps not the fewest moves)" } else { "" };
+        add("witness", &(moves.join(" ") + caveat));
+    }
+    lines
+}
+
+/// `20 claims: 18 hold, 2 fail as expected`.
+pub(crate) fn tally<'a>(claims: impl IntoIterator<Item = &'a Judgement>) -> String {
+    let mut counts = [0; 4];
+    for claim in claims {
+        counts[match claim.verdict {
+            _ if claim.is_surprise() => 2,
+            Verdict::Holds => 0,
+            Verdict::Fails => 1,
+            Verdict::Unknown => 3,
+        }] += 1;
+    }
+    let phrases = [
+        ["holds", "hold"],
+        ["fails as expected", "fail as expected"],
+        ["is NOT as expected", "are NOT as expected"],
+        ["is unknown", "are unknown"],
+    ];
+    let parts = counts.iter().zip(phrases).filter(|(count, _)| **count > 0);
+    let parts: Vec<_> = parts.map(|(&n, phrase)| format!("{n} {}", phrase[usize::from(n > 1)])).collect();
+    match counts.iter().sum::<usize>() {
+        0 => "no claims".into(),
+        all => format!("{}: {}", counted(all, "claim"), parts.join(", ")),
+    }
+}
