@@ -49,11 +49,14 @@ impl Options {
         work: impl FnOnce(&Settings) -> T + Send,
     ) -> Result<T> {
         if self.threads.is_some_and(|threads| !(1..=MOST_THREADS).contains(&threads)) {
-            return Err(Error::new(format!("the number of threads must be from 1 to {MOST_THREADS}")));
+            return Err(Error::new(format!(
+                "the number of threads must be from 1 to {MOST_THREADS}"
+            )));
         }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0));
         let pool = pool.stack_size(STACK).build();
-        let pool = pool.map_err(|error| Error::new(format!("cannot start the threads: {error}")))?;
+        let pool =
+            pool.map_err(|error| Error::new(format!("cannot start the threads: {error}")))?;
         let settings = Settings {
             start: self.start.clone(),
             count: self.count,

@@ -66,7 +66,8 @@ impl Report {
 
     /// Whether no limit was reached.
     pub fn is_complete(&self) -> bool {
-        self.behaviour.limit().is_none() && self.verdicts().all(|(_, verdict)| verdict != Verdict::Unknown)
+        self.behaviour.limit().is_none()
+            && self.verdicts().all(|(_, verdict)| verdict != Verdict::Unknown)
     }
 
     /// Whether no limit was reached, and every claim has the verdict that its file expects.

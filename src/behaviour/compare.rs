@@ -31,7 +31,7 @@ impl Difference {
         match (relation, self.order.split_last()) {
             (Relation::BehavesAs | Relation::Refines, Some((&last, head))) => {
                 let (when, port) = (after(ports, head), &ports[last as usize]);
-                format!("{when}, {port} can move in {can} but not in {cannot}")
+                format!("{port} can move {when} in {can}, but not in {cannot}")
             }
             _ => {
                 let order = spelled(ports, &self.order);
@@ -80,7 +80,12 @@ impl PortMap {
     }
 
     /// The start of `theirs` whose ports stand as those of `start` do; of several, its namesake.
-    pub fn partner(&self, ours: &dyn MoveGame, start: usize, theirs: &dyn MoveGame) -> Result<usize> {
+    pub fn partner(
+        &self,
+        ours: &dyn MoveGame,
+        start: usize,
+        theirs: &dyn MoveGame,
+    ) -> Result<usize> {
         let start = &ours.starts()[start];
         let alike = theirs.starts().iter().enumerate();
         let alike: Vec<_> = alike.filter(|(_, s)| self.pulled(&s.ports) == start.ports).collect();
@@ -89,7 +94,9 @@ impl PortMap {
             let stand = ours.ports().iter().zip(&start.ports);
             let stand: Vec<_> = stand.map(|(port, way)| format!("{port} {}", way.name())).collect();
             let (name, stand) = (&start.name, stand.join(", "));
-            Error::new(format!("start `{name}` has no partner: the other gadget has no start with {stand}"))
+            Error::new(format!(
+                "start `{name}` has no partner: the other gadget has no start with {stand}"
+            ))
         })
     }
 
@@ -125,7 +132,9 @@ impl PortMap {
             for &(port, to) in &here.arcs {
                 match there.next(self.0[port as usize] as u32) {
                     None => return Ok(Some(Difference { order: longer(port), ours: true })),
-                    Some(other) if seen.insert((to, other)) => queue.push_back((to, other, longer(port))),
+                    Some(other) if seen.insert((to, other)) => {
+                        queue.push_back((to, other, longer(port)))
+                    }
                     Some(_) => {}
                 }
             }

@@ -35,7 +35,8 @@ impl Explanation {
 
         let vertices = 0..network.junctions.len();
         let pieces = (0..edges.len()).map(Piece::Edge);
-        let pieces = pieces.chain(vertices.clone().map(Piece::Vertex)).chain(vertices.map(Piece::Bypass));
+        let pieces =
+            pieces.chain(vertices.clone().map(Piece::Vertex)).chain(vertices.map(Piece::Bypass));
         let mut spare = Vec::new();
         'pieces: for piece in pieces {
             let Some(smaller) = structure.without(piece) else { continue };

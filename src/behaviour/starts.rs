@@ -76,6 +76,11 @@ impl Diagrams {
             Explored { index, start: game.starts()[index].clone(), counts, family, limit }
         };
         let starts = starts.iter().map(explored).collect();
-        Self { ports: game.ports().to_vec(), legal_states: explorer.legal_states(), several: game.starts().len() > 1, starts }
+        Self {
+            ports: game.ports().to_vec(),
+            legal_states: explorer.legal_states(),
+            several: game.starts().len() > 1,
+            starts,
+        }
     }
 }

@@ -18,7 +18,11 @@ impl StateDiagram {
         let (graph, initial) = explorer.state_graph(start, most)?;
         let ids = 0..graph.len() as u32;
         let arcs_from = |from| {
-            graph.arcs.from(from).iter().map(move |arc| (from as usize, arc.action, arc.to as usize))
+            graph
+                .arcs
+                .from(from)
+                .iter()
+                .map(move |arc| (from as usize, arc.action, arc.to as usize))
         };
         Ok(Self {
             states: ids.clone().map(|id| graph.state(id).to_vec()).collect(),

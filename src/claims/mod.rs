@@ -49,7 +49,8 @@ impl Heading {
         let names: Vec<_> = kinds.iter().map(|&(name, _)| name).collect();
         let further: Vec<_> = kinds.iter().flat_map(|&(_, keys)| keys).copied().collect();
         claim.allow(&[Self::KEYS, &names, &further])?;
-        let mut present = kinds.iter().filter_map(|&(name, keys)| Some((name, keys, claim.get(name)?)));
+        let mut present =
+            kinds.iter().filter_map(|&(name, keys)| Some((name, keys, claim.get(name)?)));
         let Some((kind, keys, item)) = present.next() else {
             let help = format!("give it one of {}", listed(&names, "or"));
             return Err(claim.place.error("this claim does not say what to check").help(help));

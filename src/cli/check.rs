@@ -34,7 +34,10 @@ pub(super) fn summary(found: &Found, report: &Report) -> String {
     let mut summary = format!("{}: {}\n", found.path.display(), words::tally(&report.claims));
     let limit = report.behaviour.limit();
     summary.extend(limit.map(|limit| format!("  unknown: the search reached {limit}\n")));
-    let open = report.claims.iter().filter(|claim| claim.is_surprise() || claim.verdict == Verdict::Unknown);
+    let open = report
+        .claims
+        .iter()
+        .filter(|claim| claim.is_surprise() || claim.verdict == Verdict::Unknown);
     summary.extend(open.map(|claim| text::judgement(claim, report.has_several_starts())));
     summary
 }
@@ -68,15 +71,25 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     if status == Status::AsExpected && arguments.paths.iter().all(|path| path.is_dir()) {
         let is_readme = |path: &Path| path.file_stem().is_some_and(|stem| stem == "README");
         for path in unclaimed.iter().filter(|path| report::is_report(path) && !is_readme(path)) {
-            console::print(&format!("stale: {} belongs to no gadget; delete it\n", path.display()))?;
+            console::print(&format!(
+                "stale: {} belongs to no gadget; delete it\n",
+                path.display()
+            ))?;
             stale += 1;
         }
     }
-    console::print(&format!("\n{}, {}\n", words::counted(all.len(), "file"), words::tally(&claims)))?;
+    console::print(&format!(
+        "\n{}, {}\n",
+        words::counted(all.len(), "file"),
+        words::tally(&claims)
+    ))?;
     if let Some(folder) = against.filter(|_| stale > 0) {
         let paths: Vec<_> = arguments.paths.iter().map(|path| path.to_string_lossy()).collect();
         let (count, command) = (words::counted(stale, "stale report"), paths.join(" "));
-        console::print(&format!("{count}. To renew: explore report {command} --out {}\n", folder.display()))?;
+        console::print(&format!(
+            "{count}. To renew: explore report {command} --out {}\n",
+            folder.display()
+        ))?;
         status = status.max(Status::Surprise);
     }
     Ok(status)
@@ -86,14 +99,20 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
 fn change(path: &Path, current: &str) -> Result<Option<String>> {
     let name = path.display();
     let stored = match std::fs::read(path) {
-        Ok(bytes) => String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n"),
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Some(format!("stale: {name} is missing\n"))),
+        Ok(bytes) => {
+            String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n")
+        }
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            return Ok(Some(format!("stale: {name} is missing\n")));
+        }
         Err(error) => return Err(files::failure("read", path, &error)),
     };
     if stored == current {
         return Ok(None);
     }
-    let diff = TextDiff::configure().timeout(std::time::Duration::from_secs(2)).diff_lines(stored.as_str(), current);
+    let diff = TextDiff::configure()
+        .timeout(std::time::Duration::from_secs(2))
+        .diff_lines(stored.as_str(), current);
     let diff = diff.unified_diff().context_radius(1).header("stored", "current").to_string();
     let mut text = format!("stale: {name}\n");
     let clipped = |line: &str| line.chars().take(2 * words::WIDTH).collect::<String>();

@@ -64,13 +64,21 @@ fn port_map(pairs: &[String], ours: &[String], theirs: &[String]) -> Result<Port
         Ok((find(first, ours)?, find(second, theirs)?))
     };
     let mapped = pairs.iter().map(pair).collect::<Result<Vec<_>>>()?;
-    PortMap::new(ours, theirs, &mapped).map_err(|error| error.help("pair them with --ports a=A,b=B"))
+    PortMap::new(ours, theirs, &mapped)
+        .map_err(|error| error.help("pair them with --ports a=A,b=B"))
 }
 
-fn diagrams(games: [&dyn MoveGame; 2], names: [&str; 2], map: &PortMap, settings: &Settings) -> Result<Status> {
+fn diagrams(
+    games: [&dyn MoveGame; 2],
+    names: [&str; 2],
+    map: &PortMap,
+    settings: &Settings,
+) -> Result<Status> {
     let [ours, theirs] = games;
     let pair = |start| {
-        let partner = map.partner(ours, start, theirs).map_err(|error| error.help("choose a start with --start"));
+        let partner = map
+            .partner(ours, start, theirs)
+            .map_err(|error| error.help("choose a start with --start"));
         Ok([start, partner?])
     };
     let pairs = settings.starts(ours)?.into_iter().map(pair).collect::<Result<Vec<_>>>()?;
@@ -80,7 +88,9 @@ fn diagrams(games: [&dyn MoveGame; 2], names: [&str; 2], map: &PortMap, settings
         let mut compare = || -> Limited<(Status, String)> {
             let here = Family::of(ours, &mut explorers[0], start)?;
             let there = Family::of(theirs, &mut explorers[1], partner)?;
-            let difference = |a: &PortDiagram, b: &PortDiagram| map.difference(Relation::BehavesAs, a, b, &settings.budget);
+            let difference = |a: &PortDiagram, b: &PortDiagram| {
+                map.difference(Relation::BehavesAs, a, b, &settings.budget)
+            };
             if let Some(found) = difference(&here.diagram, &there.diagram)? {
                 let found = found.describe(Relation::BehavesAs, ours.ports(), names);
                 return Ok((Status::Surprise, format!("they differ: {found}")));
@@ -94,7 +104,10 @@ fn diagrams(games: [&dyn MoveGame; 2], names: [&str; 2], map: &PortMap, settings
             }
             let (a, b) = (here.variants.len(), there.variants.len());
             Ok(if matches == a && matches == b {
-                let (nodes, arcs) = (counted(here.diagram.nodes.len(), "node"), counted(here.diagram.arc_count(), "arc"));
+                let (nodes, arcs) = (
+                    counted(here.diagram.nodes.len(), "node"),
+                    counted(here.diagram.arc_count(), "arc"),
+                );
                 (Status::AsExpected, format!("the same behaviour ({nodes}, {arcs})"))
             } else {
                 let ([first, second], a) = (names, counted(a, "variant"));

@@ -30,10 +30,14 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     arguments.search.run(|settings| {
         let gadget = Gadget::open(&arguments.file)?;
         let graph = gadget.rules.moves().and_then(|game| Some((game, game.structure()?)));
-        let (game, structure) = graph.ok_or_else(|| Error::new("only a one-player constraint graph can be explained"))?;
-        let starts = Settings { start: arguments.start.clone(), ..settings.clone() }.starts(game)?;
+        let (game, structure) = graph
+            .ok_or_else(|| Error::new("only a one-player constraint graph can be explained"))?;
+        let starts =
+            Settings { start: arguments.start.clone(), ..settings.clone() }.starts(game)?;
         match Explanation::of(game, structure, &starts, settings.engine, &settings.budget) {
-            Ok(found) if arguments.json => console::print(&json::pretty(&explanation::json(&found)))?,
+            Ok(found) if arguments.json => {
+                console::print(&json::pretty(&explanation::json(&found)))?
+            }
             Ok(found) => console::print(&explanation::text(&found))?,
             Err(limit) => {
                 console::complain(&format!("unknown: the search reached {limit}"));

@@ -38,7 +38,8 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
-    let formats = arguments.output.iter().map(|path| Format::of(path)).collect::<Result<Vec<_>>>()?;
+    let formats =
+        arguments.output.iter().map(|path| Format::of(path)).collect::<Result<Vec<_>>>()?;
     let outputs = || arguments.output.iter().zip(formats.iter().copied());
     let several = arguments.files.len() > 1;
     if several && let Some((path, _)) = outputs().find(|&(_, format)| format != Format::Json) {
@@ -46,7 +47,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
         return Err(Error::new(format!("`{}` can hold only one gadget", path.display())).help(help));
     }
     arguments.search.run(|settings| {
-        let settings = &Settings { start: arguments.start.clone(), count: arguments.count, ..settings.clone() };
+        let settings = &Settings {
+            start: arguments.start.clone(),
+            count: arguments.count,
+            ..settings.clone()
+        };
         let gadgets = arguments.files.iter().map(Gadget::open).collect::<Result<Vec<_>>>()?;
         let mut reports = Vec::new();
         for (gadget, path) in gadgets.iter().zip(&arguments.files) {
@@ -66,7 +71,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
         }
         let mut status = reports.iter().map(Status::of).fold(Status::AsExpected, Status::max);
         for (path, format) in outputs() {
-            let subject = Subject { gadget: &gadgets[0], report: &reports[0], view: arguments.view, settings };
+            let subject = Subject {
+                gadget: &gadgets[0],
+                report: &reports[0],
+                view: arguments.view,
+                settings,
+            };
             match if several { Ok(as_json()) } else { format.write(subject) } {
                 Ok(text) => files::write(path, &text)?,
                 Err(why) => status = status.max(Status::unwritten(path, &why)),

@@ -37,7 +37,11 @@ pub(super) fn below(folder: &Path) -> Result<Vec<PathBuf>> {
     entries.sort_by_key(|entry| (is_folder(entry), entry.file_name()));
     let mut files = Vec::new();
     for entry in entries {
-        if is_folder(&entry) { files.extend(below(&entry.path())?) } else { files.push(entry.path()) }
+        if is_folder(&entry) {
+            files.extend(below(&entry.path())?)
+        } else {
+            files.push(entry.path())
+        }
     }
     Ok(files)
 }
@@ -47,7 +51,10 @@ pub(super) fn gadgets(paths: &[PathBuf]) -> Result<Vec<Found>> {
     let mut found = Vec::new();
     for path in paths {
         if !path.is_dir() {
-            found.push(Found { path: path.clone(), relative: path.file_name().unwrap_or_default().into() });
+            found.push(Found {
+                path: path.clone(),
+                relative: path.file_name().unwrap_or_default().into(),
+            });
             continue;
         }
         let mut files = below(path)?;
@@ -98,7 +105,8 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
         SIGNALS.idle.store(true, SeqCst);
         return fs::write(path, text);
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     // Made as any new file is, so that it gets the usual permissions.
     let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;

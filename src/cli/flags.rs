@@ -33,7 +33,8 @@ impl Search {
     /// Does `work` within these limits, with progress on the terminal.
     pub fn run<T: Send>(&self, work: impl FnOnce(&Settings) -> Result<T> + Send) -> Result<T> {
         let &Self { engine, threads, max_states, max_memory, timeout } = self;
-        let options = Options { engine, threads, max_states, max_memory, timeout, ..Options::default() };
+        let options =
+            Options { engine, threads, max_states, max_memory, timeout, ..Options::default() };
         let result = options.run(Some(console::observer()), work);
         console::clear_progress();
         result?
@@ -47,7 +48,9 @@ pub(super) fn one_of<T: Copy + Sync>(
     move |text| {
         let found = choices.iter().find(|(name, _)| same_keyword(name, text));
         let names: Vec<_> = choices.iter().map(|&(name, _)| name).collect();
-        found.map(|&(_, meaning)| meaning).ok_or_else(|| format!("it must be {}", listed(&names, "or")))
+        found
+            .map(|&(_, meaning)| meaning)
+            .ok_or_else(|| format!("it must be {}", listed(&names, "or")))
     }
 }
 

@@ -78,7 +78,10 @@ impl Status {
         match why {
             Unwritten::Unsuited(error) => Self::after(error),
             Unwritten::Limit(limit) => {
-                console::complain(&format!("`{}` was not written: the search reached {limit}", what.display()));
+                console::complain(&format!(
+                    "`{}` was not written: the search reached {limit}",
+                    what.display()
+                ));
                 Self::Limit
             }
         }

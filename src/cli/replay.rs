@@ -56,11 +56,17 @@ fn read(game: &dyn MoveGame, arguments: &[String]) -> Result<Vec<Move>> {
 }
 
 /// The most moves at the head of `moves` that an initial state of the start allows, and that state.
-fn furthest(game: &dyn MoveGame, start: usize, moves: &[Move], budget: &Budget) -> Limited<(usize, State)> {
+fn furthest(
+    game: &dyn MoveGame,
+    start: usize,
+    moves: &[Move],
+    budget: &Budget,
+) -> Limited<(usize, State)> {
     let anything = &Condition::truth(true);
     let allowing = |length: usize| {
         let sequences = &[moves[..length].to_vec()];
-        Trial { given: anything, sequences, then: anything, succeeds: true }.find(game, start, budget)
+        Trial { given: anything, sequences, then: anything, succeeds: true }
+            .find(game, start, budget)
     };
     if let Some(state) = allowing(moves.len())? {
         return Ok((moves.len(), state));
@@ -78,7 +84,9 @@ fn one_player(game: &dyn MoveGame, arguments: &[String], settings: &Settings) ->
     let mut best: Option<(usize, (usize, State))> = None;
     for start in settings.starts(game)? {
         match furthest(game, start, &moves, &settings.budget) {
-            Ok(found) if best.as_ref().is_none_or(|(_, best)| found.0 > best.0) => best = Some((start, found)),
+            Ok(found) if best.as_ref().is_none_or(|(_, best)| found.0 > best.0) => {
+                best = Some((start, found))
+            }
             Ok(_) => {}
             Err(limit) => {
                 console::print(&format!("unknown: the search reached {limit}\n"))?;
@@ -91,7 +99,11 @@ fn one_player(game: &dyn MoveGame, arguments: &[String], settings: &Settings) ->
     let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0) + 7;
     let step = |head: &str, state: &[u64]| {
         let rows: Vec<_> = game.describe(state).lines().map(one_line).collect();
-        console::print(&format!("{}{}\n", padded(head, width), rows.join(&format!("\n{:width$}", ""))))
+        console::print(&format!(
+            "{}{}\n",
+            padded(head, width),
+            rows.join(&format!("\n{:width$}", ""))
+        ))
     };
     console::print(&format!("start {}\n", game.starts()[start].name))?;
     step("", &state)?;
@@ -105,7 +117,10 @@ fn one_player(game: &dyn MoveGame, arguments: &[String], settings: &Settings) ->
         }
         step(&format!("{number:>3}. {name}"), &state)?;
     }
-    let ports: Vec<_> = moves.iter().filter_map(|&action| Some(game.ports()[game.port(action)?].as_str())).collect();
+    let ports: Vec<_> = moves
+        .iter()
+        .filter_map(|&action| Some(game.ports()[game.port(action)?].as_str()))
+        .collect();
     let ports = if ports.is_empty() { "none".into() } else { ports.join(" ") };
     console::print(&format!("{}, all legal. Port moves: {ports}\n", counted(moves.len(), "move")))?;
     Ok(Status::AsExpected)

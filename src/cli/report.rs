@@ -43,9 +43,15 @@ pub(super) type Page = (PathBuf, String);
 
 /// A view that a gadget does not have is left out. An incomplete report has no files at all, so that
 /// it never takes the place of a whole one.
-pub(super) fn pages(found: &Found, gadget: &Gadget, report: &Report, settings: &Settings) -> Vec<Page> {
+pub(super) fn pages(
+    found: &Found,
+    gadget: &Gadget,
+    report: &Report,
+    settings: &Settings,
+) -> Vec<Page> {
     let page = |&(infix, format, view): &(&str, Format, View)| {
-        let text: std::result::Result<_, Unwritten> = format.write(Subject { gadget, report, view, settings });
+        let text: std::result::Result<_, Unwritten> =
+            format.write(Subject { gadget, report, view, settings });
         Some((found.relative.with_extension(format!("{infix}{}", format.extension())), text.ok()?))
     };
     FILES.iter().filter(|_| report.is_complete()).filter_map(page).collect()
@@ -85,7 +91,10 @@ pub(super) fn each_report(
         status = status.max(match explored() {
             Ok(Some((report, gadget))) => visit(found, &gadget, &report)?.max(Status::of(&report)),
             Ok(None) => {
-                console::print(&format!("{}: a sketch for `explore synth`\n", found.path.display()))?;
+                console::print(&format!(
+                    "{}: a sketch for `explore synth`\n",
+                    found.path.display()
+                ))?;
                 Status::AsExpected
             }
             Err(error) => Status::after(&error),

@@ -162,6 +162,7 @@ pub(crate) enum Shape {
 }
 
 impl Shape {
+    #[allow(dead_code)]
     pub fn line(from: Point, to: Point, pen: Pen) -> Self {
         let points = [from, from, to, to];
         Self::Curve { points, pen }
@@ -238,6 +239,7 @@ impl Picture {
 /// What a game draws: a finished picture, or a graph that the renderer lays out.
 #[derive(Clone, Debug)]
 pub(crate) enum Drawing {
+    #[allow(dead_code)]
     Picture(Picture),
     Graph(Sketch),
 }

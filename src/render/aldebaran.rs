@@ -28,7 +28,9 @@ fn automaton(states: usize, arcs: Vec<(usize, String, usize)>) -> String {
 }
 
 pub(super) fn document(subject: Subject<'_>) -> Result<String, Unwritten> {
-    let (Some(game), Some(diagrams)) = (subject.gadget.rules.moves(), subject.report.behaviour.diagrams()) else {
+    let (Some(game), Some(diagrams)) =
+        (subject.gadget.rules.moves(), subject.report.behaviour.diagrams())
+    else {
         return Err(Error::new("only a one-player game of moves can be written as .aut").into());
     };
     let [explored] = &diagrams.starts[..] else {
@@ -40,11 +42,13 @@ pub(super) fn document(subject: Subject<'_>) -> Result<String, Unwritten> {
         View::Gadget => Err(Error::new("an .aut file holds the view `ports` or `states`").into()),
         View::Ports => {
             let diagram = &explored.family.as_ref().ok_or_else(|| no_diagram(explored))?.diagram;
-            let arcs = diagram.arcs().map(|(from, port, to)| (from, label(&diagrams.ports[port]), to));
+            let arcs =
+                diagram.arcs().map(|(from, port, to)| (from, label(&diagrams.ports[port]), to));
             Ok(automaton(diagram.nodes.len(), arcs.collect()))
         }
         View::States => {
-            let mut explorer = Explorer::new(game, subject.settings.engine, &subject.settings.budget);
+            let mut explorer =
+                Explorer::new(game, subject.settings.engine, &subject.settings.budget);
             let graph = StateDiagram::of(&mut explorer, explored.index, MOST_STATES)?;
             // The format has one initial state, so several hang from a new one by hidden moves.
             let root = usize::from(graph.initial > 1);

@@ -13,8 +13,13 @@ fn text(text: &str) -> String {
 
 fn label(lines: &[Label]) -> String {
     let term = |term: &Term| {
-        let name = if term.barred { format!("<O>{}</O>", text(&term.text)) } else { text(&term.text) };
-        if term.subscript.is_empty() { name } else { format!("{name}<SUB>{}</SUB>", text(&term.subscript)) }
+        let name =
+            if term.barred { format!("<O>{}</O>", text(&term.text)) } else { text(&term.text) };
+        if term.subscript.is_empty() {
+            name
+        } else {
+            format!("{name}<SUB>{}</SUB>", text(&term.subscript))
+        }
     };
     let line = |line: &Label| line.0.iter().map(term).collect::<Vec<_>>().join(" ");
     match lines.iter().map(line).collect::<Vec<_>>().join("<BR/>") {
@@ -55,7 +60,12 @@ pub(super) fn document(figure: &Figure) -> Result<String, Error> {
             dot += &format!("    n{number}_{id} [{}{}]\n", node(drawn), place.unwrap_or_default());
         }
         for drawn in &sketch.links {
-            dot += &format!("    n{number}_{} -> n{number}_{} [{}]\n", drawn.from, drawn.to, link(drawn));
+            dot += &format!(
+                "    n{number}_{} -> n{number}_{} [{}]\n",
+                drawn.from,
+                drawn.to,
+                link(drawn)
+            );
         }
         dot += "  }\n";
     }
@@ -66,7 +76,11 @@ pub(super) fn document(figure: &Figure) -> Result<String, Error> {
 fn node(node: &Node) -> String {
     let label = label(&node.lines);
     let tinted = |fill, line| {
-        format!("label={label}, fillcolor=\"{}\", color=\"{}\", penwidth=2", colour(fill), colour(line))
+        format!(
+            "label={label}, fillcolor=\"{}\", color=\"{}\", penwidth=2",
+            colour(fill),
+            colour(line)
+        )
     };
     match node.look {
         Look::State => format!("label={label}"),
@@ -75,7 +89,10 @@ fn node(node: &Node) -> String {
         Look::Part => tinted(Colour::PALE, Colour::INK),
         Look::Outside(_) => format!("label={label}, shape=plain, style=\"\""),
         Look::Vertex(radius) => {
-            format!("label=\"\", xlabel={label}, shape=circle, fixedsize=true, width={:.2}", radius / 36.0)
+            format!(
+                "label=\"\", xlabel={label}, shape=circle, fixedsize=true, width={:.2}",
+                radius / 36.0
+            )
         }
     }
 }

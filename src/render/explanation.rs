@@ -14,8 +14,16 @@ fn spare(explanation: &Explanation) -> [(&'static str, &'static str, Vec<&str>);
     };
     [
         ("edges", "edges", named(|piece| matches!(piece, Piece::Edge(_)))),
-        ("vertices", "vertices, with their edges", named(|piece| matches!(piece, Piece::Vertex(_)))),
-        ("bypassed", "vertices, by joining their two edges", named(|piece| matches!(piece, Piece::Bypass(_)))),
+        (
+            "vertices",
+            "vertices, with their edges",
+            named(|piece| matches!(piece, Piece::Vertex(_))),
+        ),
+        (
+            "bypassed",
+            "vertices, by joining their two edges",
+            named(|piece| matches!(piece, Piece::Bypass(_))),
+        ),
     ]
 }
 
@@ -33,7 +41,8 @@ pub(crate) fn text(explanation: &Explanation) -> String {
 }
 
 pub(crate) fn json(explanation: &Explanation) -> Value {
-    let start = |(name, edges): &(String, Vec<String>)| json!({ "name": name, "never_move": edges });
+    let start =
+        |(name, edges): &(String, Vec<String>)| json!({ "name": name, "never_move": edges });
     let spare = spare(explanation).map(|(key, _, names)| (key.to_owned(), json!(names)));
     json!({
         "starts": explanation.still.iter().map(start).collect::<Value>(),

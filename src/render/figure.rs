@@ -50,7 +50,8 @@ impl Figure {
     pub fn of(subject: Subject<'_>) -> Result<Self, Unwritten> {
         let (panels, legend) = match &subject.report.behaviour {
             Behaviour::Moves(diagrams) => {
-                let game = subject.gadget.rules.moves().expect("diagrams come from a game of moves");
+                let game =
+                    subject.gadget.rules.moves().expect("diagrams come from a game of moves");
                 of_moves(game, diagrams, subject)?
             }
         };
@@ -76,7 +77,12 @@ impl Figure {
         }
         let middle = page.bounds().1.x / 2.0;
         for (row, line) in self.legend.iter().enumerate() {
-            page.add(Shape::text(point(middle, bottom + 26.0 + 17.0 * row as f64), line, 12.0, Colour::GREY));
+            page.add(Shape::text(
+                point(middle, bottom + 26.0 + 17.0 * row as f64),
+                line,
+                12.0,
+                Colour::GREY,
+            ));
         }
         Ok(page)
     }
@@ -109,14 +115,19 @@ fn of_moves(
         };
         panels.push(Panel { caption, drawing });
     }
-    let sketches = || panels.iter().filter_map(|panel| match &panel.drawing {
-        Drawing::Graph(sketch) => Some(sketch),
-        Drawing::Picture(_) => None,
-    });
+    let sketches = || {
+        panels.iter().filter_map(|panel| match &panel.drawing {
+            Drawing::Graph(sketch) => Some(sketch),
+            Drawing::Picture(_) => None,
+        })
+    };
     let dashed = sketches().flat_map(|sketch| &sketch.links).any(|link| link.pens[0].dashed);
     let stuck = sketches().flat_map(|sketch| &sketch.nodes).any(|node| node.look == Look::DeadEnd);
     let legend = [
-        (subject.view == View::Ports && game.ports_move_once(), "A bar marks a port that has been reversed."),
+        (
+            subject.view == View::Ports && game.ports_move_once(),
+            "A bar marks a port that has been reversed.",
+        ),
         (stuck, "A red box is a dead end."),
         (subject.view == View::States, "Port moves are black, and internal moves grey."),
         (dashed, "A dashed edge may also begin the other way."),
@@ -159,17 +170,22 @@ fn ports(diagram: &PortDiagram, ports: &[String]) -> Sketch {
     };
     Sketch {
         nodes: diagram.nodes.iter().enumerate().map(node).collect(),
-        links: links(diagram.arcs().map(|(from, port, to)| (from, ports[port].clone(), to, Colour::INK))),
+        links: links(
+            diagram.arcs().map(|(from, port, to)| (from, ports[port].clone(), to, Colour::INK)),
+        ),
         layout: Layout::Rows,
     }
 }
 
 fn states(game: &dyn MoveGame, start: usize, subject: Subject<'_>) -> Result<Sketch, Unwritten> {
     let mut explorer = Explorer::new(game, subject.settings.engine, &subject.settings.budget);
-    let graph = StateDiagram::of(&mut explorer, start, MOST_STATES).map_err(|limit| match limit {
-        Limit::Capacity(_) => Limit::Capacity("the states in a picture, 5,000; an .aut file holds more"),
-        limit => limit,
-    })?;
+    let graph =
+        StateDiagram::of(&mut explorer, start, MOST_STATES).map_err(|limit| match limit {
+            Limit::Capacity(_) => {
+                Limit::Capacity("the states in a picture, 5,000; an .aut file holds more")
+            }
+            limit => limit,
+        })?;
     let mut can_move = vec![false; graph.states.len()];
     graph.arcs.iter().for_each(|&(from, ..)| can_move[from] = true);
     let node = |(id, state): (usize, &Vec<u64>)| Node {

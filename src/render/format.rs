@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::figure::{Figure, View};
-use super::{aldebaran, dot, json, markdown, svg};
+use super::{aldebaran, dot, markdown, svg};
 use crate::gadget::Error;
 use crate::games::Gadget;
 use crate::options::Settings;

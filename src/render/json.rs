@@ -82,7 +82,8 @@ fn start(explored: &Explored, ports: &[String]) -> Object {
 
 fn diagram(diagram: &PortDiagram, ports: &[String]) -> Value {
     let node = |(id, node): (usize, &Node)| {
-        let ways = ports.iter().zip(&node.ports).map(|(port, way)| (port.clone(), way.name().into()));
+        let ways =
+            ports.iter().zip(&node.ports).map(|(port, way)| (port.clone(), way.name().into()));
         let reversed = ports.iter().zip(&node.reversed).filter(|(_, reversed)| **reversed);
         let reversed: Vec<_> = reversed.map(|(port, _)| port).collect();
         json!({ "id": id, "ports": ways.collect::<Map<_, _>>(), "reversed": reversed })
@@ -116,7 +117,9 @@ pub(crate) fn pretty(value: &Value) -> String {
 
 fn indented(value: &Value, depth: usize) -> String {
     let (open, close, parts): (_, _, Vec<_>) = match value {
-        Value::Array(items) => ('[', ']', items.iter().map(|item| indented(item, depth + 1)).collect()),
+        Value::Array(items) => {
+            ('[', ']', items.iter().map(|item| indented(item, depth + 1)).collect())
+        }
         Value::Object(entries) => {
             let entry = |(key, item)| format!("{}: {}", json!(key), indented(item, depth + 1));
             ('{', '}', entries.iter().map(entry).collect())

@@ -37,8 +37,11 @@ pub(super) fn document(report: &Report) -> String {
     if !report.claims.is_empty() {
         let rows = report.claims.iter().map(|claim| {
             let why = claim.heading.why.iter().map(|why| ("note", why.clone()));
-            let lines = words::evidence(&claim.evidence, report.has_several_starts()).into_iter().chain(why);
-            let lines: Vec<_> = lines.map(|(label, line)| format!("*{label}:* {}", plain(&line))).collect();
+            let lines = words::evidence(&claim.evidence, report.has_several_starts())
+                .into_iter()
+                .chain(why);
+            let lines: Vec<_> =
+                lines.map(|(label, line)| format!("*{label}:* {}", plain(&line))).collect();
             vec![plain(&claim.heading.says), words::verdict(claim).into(), lines.join("<br>")]
         });
         text += &format!("\n## Claims\n{}", table(&["Claim", "Verdict", "Evidence"], rows));
@@ -56,11 +59,16 @@ fn diagrams(diagrams: &Diagrams) -> String {
         let Some(family) = &explored.family else { continue };
         let diagram = &family.diagram;
         let nodes = words::counted(diagram.nodes.len(), "node");
-        text += &format!("- Port diagram: {nodes}, {}\n", words::counted(diagram.arc_count(), "arc"));
+        text +=
+            &format!("- Port diagram: {nodes}, {}\n", words::counted(diagram.arc_count(), "arc"));
         text.extend(words::variants(family).map(|warning| format!("- {warning}\n")));
         if let Some(orders) = diagram.orders(MOST_ORDERS) {
             let rows = orders.iter().map(|(order, last)| {
-                let end = if diagram.nodes[*last].is_dead_end() { "stuck" } else { "all ports have moved" };
+                let end = if diagram.nodes[*last].is_dead_end() {
+                    "stuck"
+                } else {
+                    "all ports have moved"
+                };
                 vec![plain(&crate::behaviour::diagram::spelled(ports, order)), end.into()]
             });
             text += &table(&["Port order", "End"], rows);

@@ -8,7 +8,11 @@ const MARGIN: f64 = 14.0;
 
 /// Text for an element or an attribute.
 pub(super) fn escaped(text: &str) -> String {
-    one_line(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    one_line(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
 }
 
 /// To a tenth of a pixel, and with no sign on zero.
@@ -21,7 +25,8 @@ fn pair(at: &Point) -> String {
 }
 
 fn paint(fill: Option<Colour>, pen: Option<Pen>) -> String {
-    let mut text = fill.map_or(r#"fill="none""#.into(), |fill| format!(r##"fill="#{:06x}""##, fill.0));
+    let mut text =
+        fill.map_or(r#"fill="none""#.into(), |fill| format!(r##"fill="#{:06x}""##, fill.0));
     if let Some(Pen { colour, width, dashed }) = pen {
         text += &format!(r##" stroke="#{:06x}" stroke-width="{}""##, colour.0, short(width));
         if dashed {
@@ -64,7 +69,10 @@ pub(super) fn shape(shape: &Shape) -> String {
         Shape::Rectangle { centre, size, rounding, fill, pen } => {
             let corner = *centre - *size * 0.5;
             let [x, y, w, h, r] = [corner.x, corner.y, size.x, size.y, *rounding].map(short);
-            format!(r#"<rect x="{x}" y="{y}" width="{w}" height="{h}" rx="{r}" {}/>"#, paint(*fill, *pen))
+            format!(
+                r#"<rect x="{x}" y="{y}" width="{w}" height="{h}" rx="{r}" {}/>"#,
+                paint(*fill, *pen)
+            )
         }
         Shape::Text { centre, label, size, colour } => text(*centre, label, *size, *colour),
     }
@@ -81,7 +89,10 @@ fn text(centre: Point, label: &Label, size: f64, colour: Colour) -> String {
         svg += &format!(r#"<text x="{x}" y="{y}" font-size="{}" {fill}>{text}"#, short(size));
         if !term.subscript.is_empty() {
             let [drop, small] = [0.22 * size, Term::SUBSCRIPT * size].map(short);
-            svg += &format!(r#"<tspan dy="{drop}" font-size="{small}">{}</tspan>"#, escaped(&term.subscript));
+            svg += &format!(
+                r#"<tspan dy="{drop}" font-size="{small}">{}</tspan>"#,
+                escaped(&term.subscript)
+            );
         }
         svg += "</text>";
         if term.barred {

@@ -26,7 +26,11 @@ pub(crate) fn counted(number: impl Display, noun: &str) -> String {
 }
 
 /// `head` and then `items`, broken between items into lines that are indented as wide as `head`.
-pub(crate) fn wrapped<T: AsRef<str>>(head: &str, items: impl IntoIterator<Item = T>, gap: &str) -> String {
+pub(crate) fn wrapped<T: AsRef<str>>(
+    head: &str,
+    items: impl IntoIterator<Item = T>,
+    gap: &str,
+) -> String {
     let indent = head.width();
     let (mut text, mut column) = (head.to_owned(), indent);
     for item in items {
@@ -63,7 +67,8 @@ pub(crate) fn by_name(ports: &[String]) -> Vec<(usize, &str)> {
 
 /// `a in, b out`.
 pub(crate) fn pattern(ports: &[String], ways: &[Direction]) -> String {
-    let each = by_name(ports).into_iter().map(|(port, name)| format!("{name} {}", ways[port].name()));
+    let each =
+        by_name(ports).into_iter().map(|(port, name)| format!("{name} {}", ways[port].name()));
     each.collect::<Vec<_>>().join(", ")
 }
 
@@ -141,7 +146,8 @@ pub(crate) fn tally<'a>(claims: impl IntoIterator<Item = &'a Judgement>) -> Stri
         ["is unknown", "are unknown"],
     ];
     let parts = counts.iter().zip(phrases).filter(|(count, _)| **count > 0);
-    let parts: Vec<_> = parts.map(|(&n, phrase)| format!("{n} {}", phrase[usize::from(n > 1)])).collect();
+    let parts: Vec<_> =
+        parts.map(|(&n, phrase)| format!("{n} {}", phrase[usize::from(n > 1)])).collect();
     match counts.iter().sum::<usize>() {
         0 => "no claims".into(),
         all => format!("{}: {}", counted(all, "claim"), parts.join(", ")),

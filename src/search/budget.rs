@@ -162,6 +162,7 @@ impl Budget {
         self.meter.max_memory
     }
 
+    #[allow(dead_code)]
     pub fn note(&self, message: &str) {
         if let Some(observer) = &self.meter.observer {
             observer.note(message);

@@ -117,7 +117,8 @@ impl<'a> Explorer<'a> {
     /// The variants in a fixed order, and the counts that came with them.
     pub fn variants(&mut self, start: usize) -> Limited<&(Vec<Variant>, Counts)> {
         if !self.variants.contains_key(&start) {
-            let mut answer = self.ask(start, Question::Variants, |engine, budget| engine.variants(start, budget))?;
+            let mut answer = self
+                .ask(start, Question::Variants, |engine, budget| engine.variants(start, budget))?;
             assert!(!answer.0.is_empty(), "a start has an initial state");
             answer.0.sort_by(|a, b| a.orders.cmp(&b.orders));
             answer.1 = self.explicit.counted(start).unwrap_or(answer.1);
@@ -126,9 +127,17 @@ impl<'a> Explorer<'a> {
         Ok(&self.variants[&start])
     }
 
-    pub fn run(&mut self, start: usize, from: Option<&Variant>, query: &Query) -> Limited<Option<Run>> {
-        let run = self.ask(start, self.kind(query), |engine, budget| engine.run(start, from, query, budget))?;
-        let only_ports = |run: &Run| run.moves.iter().all(|&action| self.game.port(action).is_some());
+    pub fn run(
+        &mut self,
+        start: usize,
+        from: Option<&Variant>,
+        query: &Query,
+    ) -> Limited<Option<Run>> {
+        let run = self.ask(start, self.kind(query), |engine, budget| {
+            engine.run(start, from, query, budget)
+        })?;
+        let only_ports =
+            |run: &Run| run.moves.iter().all(|&action| self.game.port(action).is_some());
         Ok(run.map(|run| Run { shortest: run.shortest || only_ports(&run), ..run }))
     }
 
@@ -162,7 +171,11 @@ impl<'a> Explorer<'a> {
     fn kind(&self, query: &Query) -> Question {
         Question::Runs(match (&query.goal, self.game.network()) {
             (Goal::Meets(condition), Some(network)) => {
-                let mut inner: Vec<_> = condition.facts().iter().map(|&fact| network.switch_of_bit(fact as usize).0).collect();
+                let mut inner: Vec<_> = condition
+                    .facts()
+                    .iter()
+                    .map(|&fact| network.switch_of_bit(fact as usize).0)
+                    .collect();
                 inner.sort_unstable();
                 inner.dedup();
                 inner.iter().filter(|switch| !network.ports.contains(switch)).count() <= FEW_FACTS
@@ -213,7 +226,10 @@ impl<'a> Explorer<'a> {
             (Engine::Compose, Some(compose)) => answer(compose, &budget),
             (Engine::Symbolic, _) => answer(self.symbolic(&budget)?, &budget),
             _ if attempt.1 == NO_TRIAL => answer(&mut self.explicit, &budget),
-            _ => self.explicit.prepare(start, &budget.trial(LISTABLE)).and_then(|()| answer(&mut self.explicit, &budget)),
+            _ => self
+                .explicit
+                .prepare(start, &budget.trial(LISTABLE))
+                .and_then(|()| answer(&mut self.explicit, &budget)),
         });
         result.inspect_err(|&limit| {
             self.failed.insert((start, question, attempt), limit);
@@ -223,7 +239,8 @@ impl<'a> Explorer<'a> {
     fn attempts(&mut self, start: usize, question: Question) -> Limited<Vec<Attempt>> {
         use Engine::{Auto, Compose, Explicit, Symbolic};
         let composable = matches!(question, Question::Variants | Question::Runs(true));
-        let (once, nested) = self.game.network().map_or((false, false), |n| (n.once, !n.parts.is_empty()));
+        let (once, nested) =
+            self.game.network().map_or((false, false), |n| (n.once, !n.parts.is_empty()));
         let last_resorts = [(Symbolic, 8 * LONG_TRIAL), (Explicit, NO_TRIAL)];
         Ok(match self.choice {
             Compose if !composable => vec![(Explicit, SMALL), (Symbolic, NO_TRIAL)],
@@ -231,18 +248,25 @@ impl<'a> Explorer<'a> {
             Auto => {
                 // The sweep that sizes up a start gets its port orders too, if switches move once.
                 let with_orders = once && question == Question::Variants;
-                let size_up = |engine: &mut dyn question::Engine, budget: &Budget| match with_orders {
+                let size_up = |engine: &mut dyn question::Engine, budget: &Budget| match with_orders
+                {
                     true => engine.variants(start, budget).map(|(_, counts)| counts),
                     false => engine.counts(start, budget),
                 };
                 let trial = if nested { SMALL } else { SWEEPABLE };
                 let (other, short) = if composable { (Compose, 1) } else { (Symbolic, 8) };
                 match self.attempt(start, Question::Counts, (Explicit, trial), size_up) {
-                    Ok(counts) if with_orders || question == Question::Counts || counts.states <= Some(SMALL.into()) => {
+                    Ok(counts)
+                        if with_orders
+                            || question == Question::Counts
+                            || counts.states <= Some(SMALL.into()) =>
+                    {
                         vec![(Explicit, NO_TRIAL)]
                     }
                     Ok(_) => vec![(other, short * SHORT_TRIAL), (Explicit, NO_TRIAL)],
-                    Err(Limit::Capacity(_)) if composable => [&[(Compose, LONG_TRIAL)], &last_resorts[..]].concat(),
+                    Err(Limit::Capacity(_)) if composable => {
+                        [&[(Compose, LONG_TRIAL)], &last_resorts[..]].concat()
+                    }
                     Err(Limit::Capacity(_)) => last_resorts.to_vec(),
                     Err(limit) => return Err(limit),
                 }

@@ -10,7 +10,11 @@ pub(super) struct Breach {
     pub reason: String,
 }
 
-pub(super) fn breach(diagram: &PortDiagram, pairs: [[u32; 2]; 2], ports: &[String]) -> Option<Breach> {
+pub(super) fn breach(
+    diagram: &PortDiagram,
+    pairs: [[u32; 2]; 2],
+    ports: &[String],
+) -> Option<Breach> {
     let name = |port: u32| &ports[port as usize];
     diagram.nodes.iter().enumerate().find_map(|(id, node)| {
         let way = |port: u32| node.ports[port as usize];
@@ -25,7 +29,8 @@ pub(super) fn breach(diagram: &PortDiagram, pairs: [[u32; 2]; 2], ports: &[Strin
         let blocked = |&[port, partner]: &[u32; 2]| {
             way(partner) == In && !node.reversed[port as usize] && node.next(port).is_none()
         };
-        let [port, partner] = pairs.into_iter().flat_map(|[a, b]| [[a, b], [b, a]]).find(blocked)?;
+        let [port, partner] =
+            pairs.into_iter().flat_map(|[a, b]| [[a, b], [b, a]]).find(blocked)?;
         let order = diagram.order_to(id);
         let always_in = |port| way(port) == In && !order.contains(&port);
         let rule = if always_in(port) && always_in(partner) { 3 } else { 2 };

@@ -8,10 +8,10 @@ use crate::behaviour::starts::Family;
 use crate::claims::{Evidence, Finding, Judgement, Undecided};
 use crate::games::condition::Condition;
 use crate::games::moves::{Move, MoveGame};
+use crate::search::Explorer;
 use crate::search::budget::{Limit, Limited};
 use crate::search::initial::{self, Trial};
 use crate::search::question::{Goal, Orders, Query, Run, Variant};
-use crate::search::Explorer;
 
 impl Claim {
     /// A claim fails if it fails at any start, even if another start reached a limit.
@@ -50,7 +50,8 @@ impl Judge<'_, '_> {
         match kind {
             Kind::Diagram(claim) => self.of_diagram(claim),
             Kind::Always(condition) => {
-                let query = Query { orders: any_order, goal: Goal::Meets(condition.clone().negated()) };
+                let query =
+                    Query { orders: any_order, goal: Goal::Meets(condition.clone().negated()) };
                 self.never(&query, "the condition is broken")
             }
             Kind::StaysReachable(condition) => {
@@ -117,21 +118,32 @@ impl Judge<'_, '_> {
                 None => {}
             }
         }
-        let Some((variant, fault)) = faults.into_iter().min_by_key(|(_, fault)| fault.order.len()) else {
+        let Some((variant, fault)) = faults.into_iter().min_by_key(|(_, fault)| fault.order.len())
+        else {
             return Ok((true, Evidence::default()));
         };
         let several = family.variants.len() > 1;
-        let query = Query { orders: Orders::exactly(&fault.order), goal: Goal::Meets(Condition::truth(true)) };
+        let query = Query {
+            orders: Orders::exactly(&fault.order),
+            goal: Goal::Meets(Condition::truth(true)),
+        };
         let Some((_, evidence)) = self.run(several.then_some(variant), &query)? else {
             let order = spelled(self.game.ports(), &fault.order);
             return Err(Undecided::Refused(format!("no run has the order {order}")));
         };
-        self.failure(Evidence { reason: fault.reason, rule: fault.rule, initial_matters: several, ..evidence })
+        self.failure(Evidence {
+            reason: fault.reason,
+            rule: fault.rule,
+            initial_matters: several,
+            ..evidence
+        })
     }
 
     /// The claim that `query` has no run.
     fn never(&mut self, query: &Query, what: &str) -> Finding {
-        if self.some && let Some(state) = self.explorer.miss(self.start, query)? {
+        if self.some
+            && let Some(state) = self.explorer.miss(self.start, query)?
+        {
             return Ok((true, self.naming(&state, "")?));
         }
         let Some((order, evidence)) = self.run(None, query)? else {
@@ -148,8 +160,13 @@ impl Judge<'_, '_> {
         let Some((_, evidence)) = self.run(None, query)? else {
             return Ok((false, Evidence::because("no initial state can reach it")));
         };
-        if !self.some && let Some(state) = self.explorer.miss(self.start, query)? {
-            return Ok((false, self.naming(&state, "this initial state cannot reach it, though another can")?));
+        if !self.some
+            && let Some(state) = self.explorer.miss(self.start, query)?
+        {
+            return Ok((
+                false,
+                self.naming(&state, "this initial state cannot reach it, though another can")?,
+            ));
         }
         Ok((true, evidence))
     }
@@ -159,12 +176,16 @@ impl Judge<'_, '_> {
         let trial = |succeeds| Trial { given, sequences, then, succeeds };
         let failing = || -> Result<Option<Evidence>, Undecided> {
             let Some(state) = trial(false).find(game, start, &budget)? else { return Ok(None) };
-            if !given.holds(&|fact| game.fact(&state, fact)) || trial(true).success(game, &state).is_some() {
+            if !given.holds(&|fact| game.fact(&state, fact))
+                || trial(true).success(game, &state).is_some()
+            {
                 return Err(Undecided::Refused("it is no counterexample".into()));
             }
             self.furthest(&state, sequences).map(Some)
         };
-        if !self.some && let Some(evidence) = failing()? {
+        if !self.some
+            && let Some(evidence) = failing()?
+        {
             return self.failure(evidence);
         }
         let Some(state) = trial(true).find(game, start, &budget)? else {
@@ -173,7 +194,9 @@ impl Judge<'_, '_> {
                 None => Ok((false, Evidence::because("no initial state meets `given`"))),
             };
         };
-        let moves = trial(true).success(game, &state).filter(|_| given.holds(&|fact| game.fact(&state, fact)));
+        let passing = trial(true);
+        let moves =
+            passing.success(game, &state).filter(|_| given.holds(&|fact| game.fact(&state, fact)));
         let moves = moves.ok_or_else(|| Undecided::Refused("it is no example".into()))?;
         Ok((true, if self.some { self.played(&state, moves)? } else { Evidence::default() }))
     }
@@ -193,7 +216,9 @@ impl Judge<'_, '_> {
             for (made, &action) in moves.iter().enumerate() {
                 match self.game.play(&now, action) {
                     Ok(next) => now = next,
-                    Err(why) => return (false, made, format!("move {} is illegal: {why}", made + 1)),
+                    Err(why) => {
+                        return (false, made, format!("move {} is illegal: {why}", made + 1));
+                    }
                 }
             }
             let reason = match moves {
@@ -241,7 +266,9 @@ impl Judge<'_, '_> {
             let test = |state: &[u64]| structure.cycle(state).is_some() == cyclic;
             initial::first(self.game, self.start, &self.explorer.budget, test)
         };
-        if self.some && let Some(state) = first(false)? {
+        if self.some
+            && let Some(state) = first(false)?
+        {
             return Ok((true, self.naming(&state, "")?));
         }
         let Some(state) = first(true)? else { return Ok((true, Evidence::default())) };

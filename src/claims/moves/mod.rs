@@ -31,7 +31,11 @@ enum Kind {
     Reachable(Condition, Option<Order>),
     StaysReachable(Condition),
     /// From a state that meets `given`, one of the sequences is legal and ends where `then` holds.
-    Legal { given: Condition, sequences: Vec<Vec<Move>>, then: Condition },
+    Legal {
+        given: Condition,
+        sequences: Vec<Vec<Move>>,
+        then: Condition,
+    },
     Counts(Vec<(Count, BigUint)>),
     Structure(Property),
     Acyclic,

@@ -25,19 +25,23 @@ impl OfDiagram {
         let blocked = |order: &Order| {
             let (head, rest) = order.split_at(diagram.possible_head(order));
             let port = &ports[*rest.first()? as usize];
-            Some(fault(format!("{}, {port} cannot move", after(ports, head)), head))
+            Some(fault(format!("{port} cannot move {}", after(ports, head)), head))
         };
         Ok(match self {
-            Self::FullCrossing(pairs) => crossing::breach(diagram, *pairs, ports)
-                .map(|found| Fault { reason: found.reason, order: found.order, rule: Some(found.rule) }),
+            Self::FullCrossing(pairs) => crossing::breach(diagram, *pairs, ports).map(|found| {
+                Fault { reason: found.reason, order: found.order, rule: Some(found.rule) }
+            }),
             Self::Compared(partner) => {
                 let theirs = theirs.expect("a comparison comes with its partner's diagram");
                 partner.ports.difference(partner.relation, diagram, theirs, budget)?.map(|found| {
-                    let reason = found.describe(partner.relation, ports, ["this gadget", &partner.name]);
+                    let reason =
+                        found.describe(partner.relation, ports, ["this gadget", &partner.name]);
                     fault(reason, &found.order[..diagram.possible_head(&found.order)])
                 })
             }
-            Self::Possible(orders) => orders.iter().filter_map(blocked).min_by_key(|f| f.order.len()),
+            Self::Possible(orders) => {
+                orders.iter().filter_map(blocked).min_by_key(|f| f.order.len())
+            }
             Self::Impossible(orders) => {
                 let possible = orders.iter().filter(|order| blocked(order).is_none());
                 let shortest = possible.min_by_key(|order| order.len());
@@ -45,7 +49,11 @@ impl OfDiagram {
             }
             Self::Orders(orders) => orders.iter().find_map(blocked).or_else(|| {
                 let (order, listed) = unlisted(diagram, orders)?;
-                let what = if listed { "is possible, but no listed order begins so" } else { "is listed, but can go on" };
+                let what = if listed {
+                    "is possible, but no listed order begins so"
+                } else {
+                    "is listed, but can go on"
+                };
                 Some(fault(format!("{} {what}", spelled(ports, &order)), &order))
             }),
         })

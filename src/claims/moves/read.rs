@@ -5,10 +5,10 @@ use crate::behaviour::compare::{PortMap, Relation};
 use crate::behaviour::diagram::Order;
 use crate::claims::{Heading, one_or_more_words};
 use crate::gadget::{Item, Result, Table, Word};
+use crate::games::Gadget;
 use crate::games::condition::Condition;
 use crate::games::moves::{Move, MoveGame};
 use crate::games::structure::Property;
-use crate::games::Gadget;
 
 const SCOPE: &[&str] = &["start", "initial"];
 const COMPARISON: &[&str] = &["start", "initial", "ports"];
@@ -38,7 +38,8 @@ const MOST_OPTIONAL: usize = 8;
 impl Claim {
     pub fn read(claim: &Table, game: &dyn MoveGame) -> Result<Self> {
         let (heading, key, item) = Heading::read(claim, KINDS)?;
-        let start = |word: &Word| word.among("start", game.starts().iter().map(|s| s.name.as_str()));
+        let start =
+            |word: &Word| word.among("start", game.starts().iter().map(|s| s.name.as_str()));
         let starts = match claim.get("start") {
             Some(names) => at_least_one(names, one_or_more_words(names)?.into_iter().map(start))?,
             None => (0..game.starts().len()).collect(),
@@ -53,7 +54,11 @@ impl Claim {
 /// A claim about nothing would hold whatever the gadget does.
 fn at_least_one<T>(item: &Item, values: impl Iterator<Item = Result<T>>) -> Result<Vec<T>> {
     let values = values.collect::<Result<Vec<_>>>()?;
-    if values.is_empty() { Err(item.error("this is empty, so there is nothing to check")) } else { Ok(values) }
+    if values.is_empty() {
+        Err(item.error("this is empty, so there is nothing to check"))
+    } else {
+        Ok(values)
+    }
 }
 
 struct Reader<'a> {
@@ -159,7 +164,8 @@ impl Reader<'_> {
 
     fn counts(&self, item: &Item) -> Result<Kind> {
         let count = |(key, value): &(Word, Item)| {
-            let (_, count) = Count::KEYS[key.among("count", Count::KEYS.iter().map(|key| key.0))?];
+            let (_, count) =
+                Count::KEYS[key.among("count", Count::KEYS.iter().map(|key| key.0))?];
             if count == Count::LegalStates && self.game.network().is_none() {
                 return Err(key.error("only a constraint graph has `legal_states`"));
             }
@@ -180,8 +186,10 @@ impl Reader<'_> {
             "planar" => Kind::Structure(Property::Planar),
             "max_degree" => Kind::Structure(Property::MaxDegree(item.integer()?)),
             _ => {
-                let kinds: Vec<_> = structure.vertex_kinds().iter().map(|&kind| (kind, kind)).collect();
-                let named = item.one_or_more().iter().map(|kind| kind.keyword("vertex kind", &kinds));
+                let kinds: Vec<_> =
+                    structure.vertex_kinds().iter().map(|&kind| (kind, kind)).collect();
+                let named =
+                    item.one_or_more().iter().map(|kind| kind.keyword("vertex kind", &kinds));
                 Kind::Structure(Property::VertexKinds(named.collect::<Result<_>>()?))
             }
         })

@@ -36,11 +36,19 @@ pub(super) fn replayed(
 }
 
 /// Evidence that names an initial state.
-pub(super) fn initial(game: &dyn MoveGame, start: usize, state: &[u64]) -> Result<Evidence, Undecided> {
+pub(super) fn initial(
+    game: &dyn MoveGame,
+    start: usize,
+    state: &[u64],
+) -> Result<Evidence, Undecided> {
     if !game.is_initial(start, state) {
         return Err(Undecided::Refused("it does not begin in an initial state".into()));
     }
-    Ok(Evidence { initial: Some(game.describe(state)), initial_matters: true, ..Evidence::default() })
+    Ok(Evidence {
+        initial: Some(game.describe(state)),
+        initial_matters: true,
+        ..Evidence::default()
+    })
 }
 
 #[cfg(test)]
@@ -78,6 +86,10 @@ mod tests {
         assert!(refused(bended, &b_a_d, &run));
         assert!(refused(straight, &query(&[2, 1, 0], b_a_d.goal.clone()), &run));
         assert!(refused(straight, &query(&[2, 0, 1], Goal::Meets(Condition::truth(false))), &run));
-        assert!(refused(straight, &query(&[2, 0, 1], Goal::CutOffFrom(Condition::truth(true))), &run));
+        assert!(refused(
+            straight,
+            &query(&[2, 0, 1], Goal::CutOffFrom(Condition::truth(true))),
+            &run
+        ));
     }
 }

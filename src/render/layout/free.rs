@@ -21,17 +21,22 @@ pub(in crate::render) fn places(sketch: &Sketch) -> Result<Vec<Point>, Error> {
     let pinned = pinned(sketch);
     let unplaced = (0..pinned.len()).any(|node| pinned[node].is_none() && !is_port(node));
     if unplaced && pinned.len() > MOST_UNPLACED {
-        let message = format!("only a graph of up to {MOST_UNPLACED} vertices is laid out by itself");
+        let message =
+            format!("only a graph of up to {MOST_UNPLACED} vertices is laid out by itself");
         return Err(Error::new(message).help("give every vertex an `at`, or write a .dot file"));
     }
     let mut places = match unplaced {
         true => Relaxation::new(sketch, &neighbours, &pinned).best(),
         false => pinned.iter().map(|place| place.unwrap_or_default()).collect(),
     };
-    let inner: Vec<_> = (0..places.len()).filter(|&node| !is_port(node)).map(|node| places[node]).collect();
+    let inner: Vec<_> =
+        (0..places.len()).filter(|&node| !is_port(node)).map(|node| places[node]).collect();
     let (middle, ports) = (mean(inner), ring(sketch));
     for &(port, round) in &ports {
-        let (Look::Outside(side), &[vertex]) = (sketch.nodes[port].look, &neighbours[port][..]) else { continue };
+        let (Look::Outside(side), &[vertex]) = (sketch.nodes[port].look, &neighbours[port][..])
+        else {
+            continue;
+        };
         let outward = places[vertex] - middle;
         let alone = neighbours[vertex].iter().filter(|&&other| is_port(other)).count() == 1;
         let way = match side {
@@ -48,14 +53,16 @@ pub(in crate::render) fn places(sketch: &Sketch) -> Result<Vec<Point>, Error> {
 }
 
 fn mean(points: impl IntoIterator<Item = Point>) -> Point {
-    let (sum, count) = points.into_iter().fold((Point::default(), 0.0_f64), |(sum, n), p| (sum + p, n + 1.0));
+    let (sum, count) =
+        points.into_iter().fold((Point::default(), 0.0_f64), |(sum, n), p| (sum + p, n + 1.0));
     sum * (1.0 / count.max(1.0))
 }
 
 /// The file's own positions in pixels, scaled so that the shorter links are long enough to read.
 fn pinned(sketch: &Sketch) -> Vec<Option<Point>> {
     let at = |node: usize| sketch.nodes[node].at;
-    let lengths = sketch.links.iter().filter_map(|link| Some((at(link.from)? - at(link.to)?).length()));
+    let lengths =
+        sketch.links.iter().filter_map(|link| Some((at(link.from)? - at(link.to)?).length()));
     let mut lengths: Vec<_> = lengths.filter(|&length| length > 1e-9).collect();
     lengths.sort_by(f64::total_cmp);
     let parts = sketch.nodes.iter().filter(|node| node.look == Look::Part);
@@ -66,16 +73,18 @@ fn pinned(sketch: &Sketch) -> Vec<Option<Point>> {
 
 /// The ports, and directions for them that go clockwise from the top.
 fn ring(sketch: &Sketch) -> Vec<(usize, Point)> {
-    let ports = sketch.nodes.iter().enumerate().filter(|(_, node)| matches!(node.look, Look::Outside(_)));
+    let ports =
+        sketch.nodes.iter().enumerate().filter(|(_, node)| matches!(node.look, Look::Outside(_)));
     let count = ports.clone().count() as f64;
     // Rounded, because libraries differ in the last bits of a sine.
     let rounded = |value: f64| (value * 4096.0).round() / 4096.0;
     let way = |turn: f64| point(rounded(turn.sin()), -rounded(turn.cos()));
     let sided = ports.clone().all(|(_, node)| matches!(node.look, Look::Outside(Some(_))));
-    let direction = |(place, (port, node)): (usize, (usize, &crate::games::picture::Node))| match node.look {
-        Look::Outside(Some(side)) if sided => (port, point(side.x, -side.y).unit()),
-        _ => (port, way(std::f64::consts::TAU * place as f64 / count)),
-    };
+    let direction =
+        |(place, (port, node)): (usize, (usize, &crate::games::picture::Node))| match node.look {
+            Look::Outside(Some(side)) if sided => (port, point(side.x, -side.y).unit()),
+            _ => (port, way(std::f64::consts::TAU * place as f64 / count)),
+        };
     ports.enumerate().map(direction).collect()
 }
 
@@ -109,7 +118,9 @@ impl<'a> Relaxation<'a> {
             places
         });
         let faults = |places: &Vec<Point>| -> usize {
-            let crowded = |node: usize| places[..node].iter().filter(|&&p| (p - places[node]).length() < 30.0).count();
+            let crowded = |node: usize| {
+                places[..node].iter().filter(|&&p| (p - places[node]).length() < 30.0).count()
+            };
             (0..places.len()).map(|node| self.crossings(places, node) + 6 * crowded(node)).sum()
         };
         attempts.min_by_key(faults).expect("there is an attempt")
@@ -120,23 +131,32 @@ impl<'a> Relaxation<'a> {
         let radius = LINK * (0.5 + 0.7 * (self.pinned.len() as f64).sqrt());
         let middle = mean(self.pinned.iter().flatten().copied());
         let mut fixed = self.pinned.to_vec();
-        ring(self.sketch).into_iter().for_each(|(port, way)| fixed[port] = Some(middle + way * radius));
+        ring(self.sketch)
+            .into_iter()
+            .for_each(|(port, way)| fixed[port] = Some(middle + way * radius));
         let mut scatter = |reach: f64| point(random.f64() - 0.5, random.f64() - 0.5) * reach;
-        let mut places: Vec<_> = fixed.iter().map(|place| place.unwrap_or(middle + scatter(radius))).collect();
+        let mut places: Vec<_> =
+            fixed.iter().map(|place| place.unwrap_or(middle + scatter(radius))).collect();
         // With fewer than three fixed points the method would draw everything on a line.
         let rounds = if fixed.iter().flatten().count() < 3 { 2 } else { 300 };
-        let loose: Vec<_> = (0..places.len()).filter(|&n| fixed[n].is_none() && !self.neighbours[n].is_empty()).collect();
+        let loose: Vec<_> = (0..places.len())
+            .filter(|&n| fixed[n].is_none() && !self.neighbours[n].is_empty())
+            .collect();
         for &node in std::iter::repeat_n(&loose, rounds).flatten() {
             places[node] = mean(self.neighbours[node].iter().map(|&other| places[other]));
         }
-        loose.iter().for_each(|&node| places[node] = places[node] + scatter(1.0 + 6.0 * seed as f64));
+        loose
+            .iter()
+            .for_each(|&node| places[node] = places[node] + scatter(1.0 + 6.0 * seed as f64));
         places
     }
 
     fn sweep(&self, places: &mut [Point], careful: bool) {
         for node in (0..places.len()).filter(|&node| self.pinned[node].is_none()) {
             let (here, mut sum, mut weights) = (places[node], Point::default(), 1e-12);
-            for (&there, &wanted) in places.iter().zip(&self.wanted[node]).filter(|(_, wanted)| **wanted > 0.0) {
+            for (&there, &wanted) in
+                places.iter().zip(&self.wanted[node]).filter(|(_, wanted)| **wanted > 0.0)
+            {
                 // Nodes that nearly touch push harder, however far apart the graph has them.
                 let weight = 1.0 / (wanted * wanted.min(3.0 * (here - there).length() + 1.0));
                 sum = sum + (there + (here - there).unit() * wanted) * weight;
@@ -160,7 +180,8 @@ impl<'a> Relaxation<'a> {
         };
         let grazes = |a: usize, b: usize, c: usize| {
             let (line, to) = (places[b] - places[a], places[c] - places[a]);
-            let share = (line.x * to.x + line.y * to.y) / (line.x * line.x + line.y * line.y + 1e-9);
+            let share =
+                (line.x * to.x + line.y * to.y) / (line.x * line.x + line.y * line.y + 1e-9);
             c != a && c != b && (0.0..=1.0).contains(&share) && (to - line * share).length() < 22.0
         };
         let mut count = 0;
@@ -169,7 +190,8 @@ impl<'a> Relaxation<'a> {
             count += usize::from(grazes(c, d, node));
             for &other in &self.neighbours[node] {
                 let apart = ![c, d].contains(&node) && ![c, d].contains(&other);
-                let crosses = side(node, other, c) != side(node, other, d) && side(c, d, node) != side(c, d, other);
+                let crosses = side(node, other, c) != side(node, other, d)
+                    && side(c, d, node) != side(c, d, other);
                 count += 4 * usize::from(apart && crosses) + usize::from(grazes(node, other, c));
             }
         }

@@ -10,7 +10,8 @@ use rustc_hash::FxHashMap;
 
 use crate::gadget::Error;
 use crate::games::picture::{
-    Colour, Drawing, Label, Layout, Link, Look, Node, Pen, Picture, Point, Shape, Sketch, along, pen, point,
+    Colour, Drawing, Label, Layout, Link, Look, Node, Pen, Picture, Point, Shape, Sketch, along,
+    pen, point,
 };
 
 const TEXT: f64 = 14.0;
@@ -34,7 +35,8 @@ pub(super) fn picture(drawing: &Drawing) -> Result<Picture, Error> {
         draw_link(&mut picture, link, *curve);
     }
     let mut taken = Vec::new();
-    for (link, curve) in sketch.links.iter().zip(&curves).filter(|(link, _)| !link.label.is_empty()) {
+    for (link, curve) in sketch.links.iter().zip(&curves).filter(|(link, _)| !link.label.is_empty())
+    {
         label_link(&mut picture, link, curve, sketch.layout, &mut taken);
     }
     let mut leaving = vec![Vec::new(); places.len()];
@@ -61,10 +63,12 @@ fn size(node: &Node) -> Point {
 /// Where a ray from the middle of a node leaves it.
 fn rim(node: &Node, centre: Point, towards: Point) -> Point {
     let (way, half) = ((towards - centre).unit(), size(node) * 0.5);
-    centre + way * match node.look {
-        Look::Vertex(radius) => radius,
-        _ => (half.x / way.x.abs().max(1e-9)).min(half.y / way.y.abs().max(1e-9)),
-    }
+    centre
+        + way
+            * match node.look {
+                Look::Vertex(radius) => radius,
+                _ => (half.x / way.x.abs().max(1e-9)).min(half.y / way.y.abs().max(1e-9)),
+            }
 }
 
 /// A curve for each link. Links between the same two nodes bow apart.
@@ -101,11 +105,17 @@ fn straight(from: Point, to: Point) -> [Point; 4] {
 }
 
 fn draw_link(picture: &mut Picture, link: &Link, mut curve: [Point; 4]) {
-    for (side, (tip, behind)) in [(0, 1), (3, 2)].into_iter().enumerate().filter(|&(side, _)| link.heads[side]) {
+    for (side, (tip, behind)) in
+        [(0, 1), (3, 2)].into_iter().enumerate().filter(|&(side, _)| link.heads[side])
+    {
         let Pen { colour, width, .. } = link.pens[side];
         let back = (curve[behind] - curve[tip]).unit() * (7.0 + 1.8 * width);
         let corners = [0.4, -0.4].map(|spread| curve[tip] + back + back.left() * spread);
-        picture.add(Shape::Polygon { corners: vec![curve[tip], corners[0], corners[1]], fill: Some(colour), pen: None });
+        picture.add(Shape::Polygon {
+            corners: vec![curve[tip], corners[0], corners[1]],
+            fill: Some(colour),
+            pen: None,
+        });
         curve[tip] = curve[tip] + back * 0.9;
     }
     if link.pens[0] == link.pens[1] {
@@ -119,13 +129,23 @@ fn draw_link(picture: &mut Picture, link: &Link, mut curve: [Point; 4]) {
 }
 
 /// Puts the label at the first of a few places along the link where it covers no other.
-fn label_link(picture: &mut Picture, link: &Link, curve: &[Point; 4], layout: Layout, taken: &mut Vec<(Point, Point)>) {
+fn label_link(
+    picture: &mut Picture,
+    link: &Link,
+    curve: &[Point; 4],
+    layout: Layout,
+    taken: &mut Vec<(Point, Point)>,
+) {
     let size = point(Label::from(link.label.as_str()).width(TEXT) + 4.0, 17.0);
     let place = |t: f64| match layout {
         Layout::Rows => along(curve, t),
         Layout::Free => {
             let aside = (along(curve, t + 0.01) - along(curve, t)).unit().left();
-            let aside = if aside.y > 0.0 || (aside.y == 0.0 && aside.x < 0.0) { aside * -1.0 } else { aside };
+            let aside = if aside.y > 0.0 || (aside.y == 0.0 && aside.x < 0.0) {
+                aside * -1.0
+            } else {
+                aside
+            };
             along(curve, t) + point(aside.x * (size.x / 2.0 + 6.0), aside.y * 13.0)
         }
     };
@@ -135,10 +155,17 @@ fn label_link(picture: &mut Picture, link: &Link, curve: &[Point; 4], layout: La
         })
     };
     let first = if layout == Layout::Rows && !link.heads[0] { 0.3 } else { 0.5 };
-    let centre = [first, 0.4, 0.6, 0.25, 0.72].map(place).into_iter().find(free).unwrap_or(place(first));
+    let centre =
+        [first, 0.4, 0.6, 0.25, 0.72].map(place).into_iter().find(free).unwrap_or(place(first));
     taken.push((centre, size));
     if layout == Layout::Rows {
-        picture.add(Shape::Rectangle { centre, size, rounding: 4.0, fill: Some(Colour::WHITE), pen: None });
+        picture.add(Shape::Rectangle {
+            centre,
+            size,
+            rounding: 4.0,
+            fill: Some(Colour::WHITE),
+            pen: None,
+        });
     }
     picture.add(Shape::text(centre, &link.label, TEXT, Colour::INK));
 }
@@ -159,22 +186,42 @@ fn draw_node(picture: &mut Picture, node: &Node, centre: Point, leaving: &[Point
         Look::Part => picture.add(boxed(Colour::PALE, Colour::INK, 1.4)),
         Look::Outside(_) => {}
         Look::Vertex(radius) => {
-            picture.add(Shape::Circle { centre, radius, fill: Some(Colour::PALE), pen: Some(pen(Colour::INK, 1.4)) });
-            let nearness = |way: &Point| leaving.iter().map(|link| link.x * way.x + link.y * way.y).fold(-1.0, f64::max);
+            picture.add(Shape::Circle {
+                centre,
+                radius,
+                fill: Some(Colour::PALE),
+                pen: Some(pen(Colour::INK, 1.4)),
+            });
+            let nearness = |way: &Point| {
+                leaving.iter().map(|link| link.x * way.x + link.y * way.y).fold(-1.0, f64::max)
+            };
             let ways = [(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)];
             let ways = ways.map(|(x, y)| point(x.into(), y.into()).unit());
-            let way = ways.into_iter().min_by(|a, b| nearness(a).total_cmp(&nearness(b))).unwrap_or_default();
+            let way = ways
+                .into_iter()
+                .min_by(|a, b| nearness(a).total_cmp(&nearness(b)))
+                .unwrap_or_default();
             for label in &node.lines {
                 let clear = point(way.x * label.width(SMALL_TEXT) / 2.0, way.y * SMALL_TEXT / 2.0);
                 let centre = centre + way * (radius + 5.0) + clear;
-                picture.add(Shape::Text { centre, label: label.clone(), size: SMALL_TEXT, colour: Colour::GREY });
+                picture.add(Shape::Text {
+                    centre,
+                    label: label.clone(),
+                    size: SMALL_TEXT,
+                    colour: Colour::GREY,
+                });
             }
             return;
         }
     }
     for (row, label) in node.lines.iter().enumerate() {
         let down = LINE * (row as f64 - (node.lines.len() - 1) as f64 / 2.0);
-        picture.add(Shape::Text { centre: centre + point(0.0, down), label: label.clone(), size: TEXT, colour: Colour::INK });
+        picture.add(Shape::Text {
+            centre: centre + point(0.0, down),
+            label: label.clone(),
+            size: TEXT,
+            colour: Colour::INK,
+        });
     }
 }
 
@@ -191,7 +238,8 @@ fn neighbours(sketch: &Sketch) -> Vec<Vec<usize>> {
 /// The fewest steps from any of `roots` to each node.
 fn distances(next: &[Vec<usize>], roots: impl IntoIterator<Item = usize>) -> Vec<Option<usize>> {
     let mut distances = vec![None; next.len()];
-    let mut queue: std::collections::VecDeque<_> = roots.into_iter().map(|root| (root, 0)).collect();
+    let mut queue: std::collections::VecDeque<_> =
+        roots.into_iter().map(|root| (root, 0)).collect();
     while let Some((node, distance)) = queue.pop_front() {
         if distances[node].is_none() {
             distances[node] = Some(distance);

@@ -13,11 +13,16 @@ pub(super) fn places(sketch: &Sketch) -> Vec<Point> {
         next[link.to].extend(link.heads[0].then_some(link.from));
     }
     let starts = (0..next.len()).filter(|&node| sketch.nodes[node].look == Look::Start);
-    let depths: Vec<_> = distances(&next, starts).into_iter().map(Option::unwrap_or_default).collect();
+    let depths: Vec<_> =
+        distances(&next, starts).into_iter().map(Option::unwrap_or_default).collect();
     let mut rows = vec![Vec::new(); depths.iter().max().map_or(0, |deepest| deepest + 1)];
     depths.iter().enumerate().for_each(|(node, &depth)| rows[depth].push(node));
 
-    let cell = sketch.nodes.iter().map(size).fold(Point::default(), |a, b| point(a.x.max(b.x), a.y.max(b.y)));
+    let cell = sketch
+        .nodes
+        .iter()
+        .map(size)
+        .fold(Point::default(), |a, b| point(a.x.max(b.x), a.y.max(b.y)));
     let mut columns = vec![0.0; next.len()];
     let centre = |row: &[usize], columns: &mut [f64]| {
         for (place, &node) in row.iter().enumerate() {
@@ -29,16 +34,23 @@ pub(super) fn places(sketch: &Sketch) -> Vec<Point> {
     // Each row is sorted by the mean place of its neighbours in the row before, down and up in turn.
     let neighbours = neighbours(sketch);
     let length = |columns: &[f64]| -> f64 {
-        sketch.links.iter().map(|link| columns[link.from] - columns[link.to]).map(|run| run * run).sum()
+        sketch
+            .links
+            .iter()
+            .map(|link| columns[link.from] - columns[link.to])
+            .map(|run| run * run)
+            .sum()
     };
     let mut best = columns.clone();
     for sweep in 0..SWEEPS {
         for step in 1..rows.len() {
             let last = rows.len() - 1;
-            let (depth, fixed) = if sweep % 2 == 0 { (step, step - 1) } else { (last - step, last - step + 1) };
+            let (depth, fixed) =
+                if sweep % 2 == 0 { (step, step - 1) } else { (last - step, last - step + 1) };
             let pull = |&node: &usize| {
                 let near = neighbours[node].iter().filter(|&&other| depths[other] == fixed);
-                let (sum, count) = near.fold((0.0, 0.0), |(sum, count), &other| (sum + columns[other], count + 1.0));
+                let (sum, count) = near
+                    .fold((0.0, 0.0), |(sum, count), &other| (sum + columns[other], count + 1.0));
                 (1000.0 * if count > 0.0 { sum / count } else { columns[node] }) as i64
             };
             rows[depth].sort_by_cached_key(pull);
@@ -51,19 +63,24 @@ pub(super) fn places(sketch: &Sketch) -> Vec<Point> {
     // Wide rows get more room between them, so that their links do not lie flat.
     let widest = rows.iter().map(Vec::len).max().unwrap_or(0) as f64;
     let pitch = cell + GAP + point(0.0, (6.0 * (widest - 4.0)).clamp(0.0, 300.0));
-    best.iter().zip(depths).map(|(column, depth)| point(column * pitch.x, depth as f64 * pitch.y)).collect()
+    best.iter()
+        .zip(depths)
+        .map(|(column, depth)| point(column * pitch.x, depth as f64 * pitch.y))
+        .collect()
 }
 
 /// A link runs between the facing sides of its two boxes, and so never behind a box of their rows.
 pub(super) fn curve([from, to]: [Point; 2], [tail, head]: [Point; 2]) -> [Point; 4] {
     let lean = |size: Point| ((to.x - from.x) * 0.16).clamp(-0.42 * size.x, 0.42 * size.x);
     if from.y == to.y {
-        let (start, end) = (from + point(lean(tail), tail.y / 2.0), to + point(-lean(head), head.y / 2.0));
+        let (start, end) =
+            (from + point(lean(tail), tail.y / 2.0), to + point(-lean(head), head.y / 2.0));
         let sag = point(0.0, GAP.y * 0.6);
         return [start, start + sag, end + sag, end];
     }
     let down = (to.y - from.y).signum() / 2.0;
-    let (start, end) = (from + point(lean(tail), down * tail.y), to - point(lean(head), down * head.y));
+    let (start, end) =
+        (from + point(lean(tail), down * tail.y), to - point(lean(head), down * head.y));
     let mut curve = straight(start, end);
     if to.y < from.y {
         // Only an upward link can skip rows, and it bows to clear them.

@@ -40,12 +40,20 @@ fn start(explored: &Explored, ports: &[String]) -> String {
 }
 
 fn diagram(diagram: &PortDiagram, ports: &[String]) -> String {
-    let size = format!("{}, {}", counted(diagram.nodes.len(), "node"), counted(diagram.arc_count(), "arc"));
+    let size = format!(
+        "{}, {}",
+        counted(diagram.nodes.len(), "node"),
+        counted(diagram.arc_count(), "arc")
+    );
     if diagram.nodes.len() > MOST_NODES {
-        return format!("  port diagram: {size}; too large to list, so use --json or -o FILE.svg\n");
+        return format!(
+            "  port diagram: {size}; too large to list, so use --json or -o FILE.svg\n"
+        );
     }
     let inward = |node: &Node| {
-        let ports = words::by_name(ports).into_iter().filter(|&(port, _)| node.ports[port] == Direction::In);
+        let ports = words::by_name(ports)
+            .into_iter()
+            .filter(|&(port, _)| node.ports[port] == Direction::In);
         format!("[{}]", ports.map(|(_, name)| name).collect::<Vec<_>>().join(" "))
     };
     let moves = |node: &Node| match &node.arcs[..] {
@@ -63,7 +71,8 @@ fn diagram(diagram: &PortDiagram, ports: &[String]) -> String {
     let rows = cells.len().div_ceil((WIDTH / pitch).max(1));
     let mut text = format!("  port diagram: {size}, as node [ports pointing in] move→next node\n");
     for row in 0..rows {
-        let line: String = cells[row..].iter().step_by(rows).map(|cell| padded(cell, pitch)).collect();
+        let line: String =
+            cells[row..].iter().step_by(rows).map(|cell| padded(cell, pitch)).collect();
         text += &format!("   {}\n", line.trim_end());
     }
     text

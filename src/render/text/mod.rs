@@ -17,7 +17,9 @@ pub(crate) fn report(report: &Report) -> String {
     };
     if !report.claims.is_empty() {
         text += &format!("\n{}\n", words::tally(&report.claims));
-        text.extend(report.claims.iter().map(|claim| judgement(claim, report.has_several_starts())));
+        text.extend(
+            report.claims.iter().map(|claim| judgement(claim, report.has_several_starts())),
+        );
     }
     text
 }

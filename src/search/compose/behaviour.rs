@@ -75,7 +75,8 @@ impl<'a> Pair<'a> {
     }
 
     pub fn state(&self, roots: [usize; 2]) -> u64 {
-        u64::from(self.sides[0].roots[roots[0]].node) << 32 | u64::from(self.sides[1].roots[roots[1]].node)
+        u64::from(self.sides[0].roots[roots[0]].node) << 32
+            | u64::from(self.sides[1].roots[roots[1]].node)
     }
 
     #[inline]
@@ -84,7 +85,9 @@ impl<'a> Pair<'a> {
         let both = |first: u32, second: u32| u64::from(first) << 32 | u64::from(second);
         for &(label, to) in self.sides[0].automaton.arcs(first) {
             let partner = self.wiring.partners[label as usize];
-            if let Some(second) = partner.map_or(Some(second), |label| self.sides[1].automaton.next(second, label)) {
+            if let Some(second) =
+                partner.map_or(Some(second), |label| self.sides[1].automaton.next(second, label))
+            {
                 visit([Some(label), partner], both(to, second));
             }
         }
@@ -104,8 +107,11 @@ impl<'a> Pair<'a> {
         let mut pairs = Vec::new();
         for (first, root) in self.sides[0].roots.iter().enumerate() {
             let partners = self.wiring.partners.iter().enumerate();
-            let wanted = partners.filter_map(|(label, partner)| Some((!root.pattern >> label & 1) << (*partner)?));
-            pairs.extend(by_pattern.get(&wanted.sum()).into_iter().flatten().map(|&second| [first, second]));
+            let wanted = partners
+                .filter_map(|(label, partner)| Some((!root.pattern >> label & 1) << (*partner)?));
+            pairs.extend(
+                by_pattern.get(&wanted.sum()).into_iter().flatten().map(|&second| [first, second]),
+            );
             budget.check(pairs.len() as u64)?;
         }
         Ok(pairs)
@@ -113,20 +119,27 @@ impl<'a> Pair<'a> {
 
     pub fn merge(&self, budget: &Budget) -> Limited<Merged> {
         let Wiring { partners, watched } = self.wiring;
-        let firsts = (0..).zip(partners).filter(|(label, partner)| partner.is_none() || watched >> label & 1 == 1);
-        let mut joints: Vec<Joint> = firsts.map(|(label, &partner)| [Some(label), partner]).collect();
-        let seconds = (0..self.sides[1].labels as u32).filter(|label| self.second_shared >> label & 1 == 0);
+        let firsts = (0..)
+            .zip(partners)
+            .filter(|(label, partner)| partner.is_none() || watched >> label & 1 == 1);
+        let mut joints: Vec<Joint> =
+            firsts.map(|(label, &partner)| [Some(label), partner]).collect();
+        let seconds =
+            (0..self.sides[1].labels as u32).filter(|label| self.second_shared >> label & 1 == 0);
         joints.extend(seconds.map(|label| [None, Some(label)]));
         if joints.len() > MAX_LABELS {
             return Err(TOO_WIDE);
         }
         let action = |joint: Joint| joint[0].unwrap_or_else(|| 64 + joint[1].unwrap_or_default());
         let mut label_of = [None; 128];
-        (0..).zip(&joints).for_each(|(label, &joint)| label_of[action(joint) as usize] = Some(label));
+        (0..)
+            .zip(&joints)
+            .for_each(|(label, &joint)| label_of[action(joint) as usize] = Some(label));
 
         let pairs = self.roots(budget)?;
         let mut initial = Numbering::default();
-        let states: Vec<u32> = pairs.iter().map(|&roots| initial.number(self.state(roots))).collect();
+        let states: Vec<u32> =
+            pairs.iter().map(|&roots| initial.number(self.state(roots))).collect();
         let moves = |state: &[u64], out: &mut Successors| {
             self.moves(state[0], |joint, next| {
                 out.push(action(joint), &[next]);
@@ -134,18 +147,27 @@ impl<'a> Pair<'a> {
         };
         let graph = StateGraph::explore(1, &initial.items, &moves, budget)?;
         let label = |action| label_of[action as usize];
-        let (automaton, nodes) = Automaton::of_graph(&graph.arcs, initial.items.len(), label, budget)?;
+        let (automaton, nodes) =
+            Automaton::of_graph(&graph.arcs, initial.items.len(), label, budget)?;
 
         let mut roots: BTreeMap<(u64, u32), (BigUint, [usize; 2])> = BTreeMap::new();
         for (pair, state) in pairs.into_iter().zip(states) {
             let sides = [0, 1].map(|side| &self.sides[side].roots[pair[side]]);
-            let feeds = |joint: &Joint| (0..2).find_map(|side| Some(sides[side].pattern >> joint[side]? & 1));
-            let pattern = joints.iter().enumerate().filter_map(|(label, joint)| Some(feeds(joint)? << label)).sum();
-            let root = roots.entry((pattern, nodes[state as usize])).or_insert((BigUint::ZERO, pair));
+            let feeds = |joint: &Joint| {
+                (0..2).find_map(|side| Some(sides[side].pattern >> joint[side]? & 1))
+            };
+            let pattern = joints
+                .iter()
+                .enumerate()
+                .filter_map(|(label, joint)| Some(feeds(joint)? << label))
+                .sum();
+            let root =
+                roots.entry((pattern, nodes[state as usize])).or_insert((BigUint::ZERO, pair));
             root.0 += &sides[0].states * &sides[1].states;
         }
         let examples = roots.values().map(|root| root.1).collect();
-        let roots = roots.into_iter().map(|((pattern, node), (states, _))| Root { pattern, node, states });
+        let roots =
+            roots.into_iter().map(|((pattern, node), (states, _))| Root { pattern, node, states });
         let behaviour = Behaviour { labels: joints.len(), automaton, roots: roots.collect() };
         Ok(Merged { behaviour, joints, examples, work: graph.len() as u64 }.standardised())
     }
@@ -162,9 +184,14 @@ impl Behaviour {
         if feeds.len() > MAX_LABELS {
             return Err(TOO_WIDE);
         }
-        let inflow = |pattern: u64| crate::bits::ones(pattern).map(|label| feeds[label].0).sum::<u32>();
+        let inflow =
+            |pattern: u64| crate::bits::ones(pattern).map(|label| feeds[label].0).sum::<u32>();
         let labels_where = |test: fn(Option<bool>) -> bool| {
-            feeds.iter().enumerate().map(|(label, feed)| u64::from(test(feed.1)) << label).sum::<u64>()
+            feeds
+                .iter()
+                .enumerate()
+                .map(|(label, feed)| u64::from(test(feed.1)) << label)
+                .sum::<u64>()
         };
         let mut patterns = vec![labels_where(|pin| pin != Some(false))];
         for free in crate::bits::ones(labels_where(|pin| pin.is_none())) {
@@ -175,15 +202,23 @@ impl Behaviour {
         }
         patterns.retain(|&pattern| inflow(pattern) >= need);
         let mut seen = 0;
-        let (automaton, _) = Automaton::unfold(patterns.iter().map(|&pattern| (pattern, 0_u64)), |&(pattern, used)| {
-            seen += 1;
-            budget.check(seen)?;
-            let labels = (0..feeds.len() as u32).filter(|label| used >> label & 1 == 0);
-            let moves = labels.map(|label| (label, (pattern ^ 1 << label, used | u64::from(once) << label)));
-            Ok(moves.filter(|(_, (pattern, _))| inflow(*pattern) >= need).collect())
-        })?;
+        let (automaton, _) = Automaton::unfold(
+            patterns.iter().map(|&pattern| (pattern, 0_u64)),
+            |&(pattern, used)| {
+                seen += 1;
+                budget.check(seen)?;
+                let labels = (0..feeds.len() as u32).filter(|label| used >> label & 1 == 0);
+                let moves = labels
+                    .map(|label| (label, (pattern ^ 1 << label, used | u64::from(once) << label)));
+                Ok(moves.filter(|(_, (pattern, _))| inflow(*pattern) >= need).collect())
+            },
+        )?;
         let (automaton, class) = automaton.minimised(budget)?;
-        let roots = patterns.into_iter().zip(class).map(|(pattern, node)| Root { pattern, node, states: 1_u8.into() });
+        let roots = patterns.into_iter().zip(class).map(|(pattern, node)| Root {
+            pattern,
+            node,
+            states: 1_u8.into(),
+        });
         Ok(Self { labels: feeds.len(), automaton, roots: roots.collect() })
     }
 }
@@ -194,19 +229,23 @@ impl Merged {
     /// two like clusters may stay unequal, and are then solved twice.
     fn standardised(self) -> Self {
         let Behaviour { labels, automaton, roots } = self.behaviour;
-        let mix = |a: u64, b: u64| FxBuildHasher.hash_one((a, b.rotate_left(23))).wrapping_mul(a | 1);
+        let mix =
+            |a: u64, b: u64| FxBuildHasher.hash_one((a, b.rotate_left(23))).wrapping_mul(a | 1);
         let (mut of_label, mut of_node) = (vec![1_u64; labels], vec![1_u64; automaton.len()]);
         for _ in 0..4 {
             let (mut next_label, mut next_node) = (of_label.clone(), of_node.clone());
             for (from, arcs) in automaton.0.iter().enumerate() {
                 for (label, to) in arcs.iter().map(|&(label, to)| (label as usize, to as usize)) {
-                    next_label[label] = next_label[label].wrapping_add(mix(of_node[from], of_node[to]));
-                    next_node[from] = next_node[from].wrapping_add(mix(of_label[label], of_node[to]));
+                    next_label[label] =
+                        next_label[label].wrapping_add(mix(of_node[from], of_node[to]));
+                    next_node[from] =
+                        next_node[from].wrapping_add(mix(of_label[label], of_node[to]));
                 }
             }
             for root in &roots {
                 for label in crate::bits::ones(root.pattern) {
-                    next_label[label] = next_label[label].wrapping_add(mix(of_node[root.node as usize], 0));
+                    next_label[label] =
+                        next_label[label].wrapping_add(mix(of_node[root.node as usize], 0));
                 }
             }
             (of_label, of_node) = (next_label, next_node);
@@ -223,7 +262,8 @@ impl Merged {
         roots.sort_by_key(|(root, _)| (root.pattern, of_node[root.node as usize]));
         let mut root_nodes = Numbering::default();
         roots.iter_mut().for_each(|(root, _)| root.node = root_nodes.number(root.node));
-        let (automaton, _) = automaton.relabelled(root_nodes.items, |label| new_label[label as usize]);
+        let (automaton, _) =
+            automaton.relabelled(root_nodes.items, |label| new_label[label as usize]);
         let (roots, examples) = roots.into_iter().unzip();
         Self {
             behaviour: Behaviour { labels, automaton, roots },

@@ -43,12 +43,18 @@ impl<'a> Compose<'a> {
 
     /// The tree in which all that the query speaks of is visible. Being cut off depends on hidden
     /// choices, which the automata have forgotten.
-    fn tree_for<'q>(&mut self, start: usize, query: &'q Query, budget: &Budget) -> Limited<(Tree, &'q Condition)> {
+    fn tree_for<'q>(
+        &mut self,
+        start: usize,
+        query: &'q Query,
+        budget: &Budget,
+    ) -> Limited<(Tree, &'q Condition)> {
         let Goal::Meets(condition) = &query.goal else {
             return Err(NOT_HERE);
         };
         let facts = condition.facts().into_iter();
-        let watched: Vec<usize> = facts.map(|fact| self.network.switch_of_bit(fact as usize).0).collect();
+        let watched: Vec<usize> =
+            facts.map(|fact| self.network.switch_of_bit(fact as usize).0).collect();
         Ok((self.tree(start, &watched, budget)?, condition))
     }
 
@@ -59,15 +65,27 @@ impl<'a> Compose<'a> {
 
     /// The visible moves from a root to a state that meets `condition`, with the fewest port moves,
     /// and how many those are.
-    fn path(&self, whole: &Cluster, root: usize, orders: &Orders, condition: &Condition, budget: &Budget) -> Limited<Option<(usize, Vec<u32>)>> {
+    fn path(
+        &self,
+        whole: &Cluster,
+        root: usize,
+        orders: &Orders,
+        condition: &Condition,
+        budget: &Budget,
+    ) -> Limited<Option<(usize, Vec<u32>)>> {
         let ports = self.ports(whole);
-        let begins: FxHashMap<usize, (usize, bool)> =
-            whole.sides(root).enumerate().map(|(label, (switch, side))| (switch, (label, side))).collect();
+        let begins: FxHashMap<usize, (usize, bool)> = whole
+            .sides(root)
+            .enumerate()
+            .map(|(label, (switch, side))| (switch, (label, side)))
+            .collect();
         let meets = |turned: u64| {
             condition.holds(&|fact| {
                 let (switch, is_used_bit) = self.network.switch_of_bit(fact as usize);
                 // A stuck switch is no cluster's label.
-                begins.get(&switch).is_some_and(|&(label, side)| (turned >> label & 1 == 1) != (side && !is_used_bit))
+                begins.get(&switch).is_some_and(|&(label, side)| {
+                    (turned >> label & 1 == 1) != (side && !is_used_bit)
+                })
             })
         };
         // A spot is a node of the whole, the labels turned an odd number of times, and a node of the orders.
@@ -88,7 +106,11 @@ impl<'a> Compose<'a> {
                 for &(label, to) in whole.behaviour.automaton.arcs(node) {
                     let port = ports[label as usize];
                     let queue = if port.is_some() { &mut next_round } else { &mut round };
-                    queue.extend(orders.after(order, port).map(|order| ((to, turned ^ 1 << label, order), Some((spot, label)))));
+                    queue.extend(
+                        orders
+                            .after(order, port)
+                            .map(|order| ((to, turned ^ 1 << label, order), Some((spot, label)))),
+                    );
                 }
             }
             if round.is_empty() {
@@ -116,7 +138,13 @@ impl Engine for Compose<'_> {
         Ok((variants.collect(), Counts { initial_states, ..Counts::default() }))
     }
 
-    fn run(&mut self, start: usize, from: Option<&Variant>, query: &Query, budget: &Budget) -> Limited<Option<Run>> {
+    fn run(
+        &mut self,
+        start: usize,
+        from: Option<&Variant>,
+        query: &Query,
+        budget: &Budget,
+    ) -> Limited<Option<Run>> {
         let (tree, condition) = self.tree_for(start, query, budget)?;
         let mut roots: Vec<usize> = (0..tree.whole().behaviour.roots.len()).collect();
         if let Some(variant) = from {
@@ -135,7 +163,8 @@ impl Engine for Compose<'_> {
         let Some((_, _, root, labels)) = paths.into_iter().min() else {
             return Ok(None);
         };
-        let moves: Vec<Move> = tree.realise(root, &labels, budget)?.into_iter().map(|switch| switch as Move).collect();
+        let moves: Vec<Move> =
+            tree.realise(root, &labels, budget)?.into_iter().map(|switch| switch as Move).collect();
         Ok(Some(Run { initial: tree.example(self.network, root), shortest: false, moves }))
     }
 
@@ -155,7 +184,10 @@ impl Engine for Compose<'_> {
             let tree = self.tree(start, &[action as usize], budget)?;
             let whole = tree.whole();
             let mut arcs = whole.behaviour.automaton.0.iter().flatten();
-            made.extend(arcs.any(|&(label, _)| whole.labels[label as usize].switch == action as usize).then_some(action));
+            made.extend(
+                arcs.any(|&(label, _)| whole.labels[label as usize].switch == action as usize)
+                    .then_some(action),
+            );
         }
         Ok(made)
     }

@@ -35,18 +35,25 @@ pub(in crate::search) fn plan(network: &Network, budget: &Budget) -> Limited<Pla
                 members.len() - 1
             });
         }
-        let mut group = Group { neighbours: vec![BTreeMap::new(); members.len()], boundary: vec![0; members.len()] };
+        let mut group = Group {
+            neighbours: vec![BTreeMap::new(); members.len()],
+            boundary: vec![0; members.len()],
+        };
         for junction in part.clone() {
             let here = index[&cluster_of[junction]];
             for feed in &network.junctions[junction].feeds {
-                let there = network.across(feed).and_then(|other| index.get(&cluster_of[other]).copied());
+                let there =
+                    network.across(feed).and_then(|other| index.get(&cluster_of[other]).copied());
                 if there != Some(here) {
                     group.boundary[here] += 1;
-                    there.into_iter().for_each(|there| *group.neighbours[here].entry(there).or_default() += 1);
+                    there
+                        .into_iter()
+                        .for_each(|there| *group.neighbours[here].entry(there).or_default() += 1);
                 }
             }
         }
-        let tries = if members.len() < 4 { 1 } else { (6_000 / members.len()).clamp(1, members.len()) };
+        let tries =
+            if members.len() < 4 { 1 } else { (6_000 / members.len()).clamp(1, members.len()) };
         let mut best = group.clone().merge_all(0);
         for seed in 1..tries as u64 {
             budget.check(0)?;
@@ -70,11 +77,13 @@ impl Group {
     /// The cost and the merges of one greedy try. Seed 0 has no noise.
     fn merge_all(mut self, seed: u64) -> (f64, Plan) {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let (thrift, noise) = if seed == 0 { (1.0, 0.0) } else { (0.2 + 2.0 * rng.f64(), rng.f64()) };
+        let (thrift, noise) =
+            if seed == 0 { (1.0, 0.0) } else { (0.2 + 2.0 * rng.f64(), rng.f64()) };
         let mut offer = |group: &Self, a: usize, b: usize| {
             let (first, second) = (group.boundary[a], group.boundary[b]);
             let merged = patterns(first + second - 2 * group.neighbours[a][&b]);
-            let growth = merged * (1.0 + noise * rng.f64()) - thrift * (patterns(first) + patterns(second));
+            let growth =
+                merged * (1.0 + noise * rng.f64()) - thrift * (patterns(first) + patterns(second));
             // Floats of one sign are ordered as their bits are.
             let order = growth.abs().to_bits() as i64 * growth.signum() as i64;
             Reverse((order, b, a))

@@ -58,18 +58,39 @@ impl Cluster {
 pub(super) struct Tree(Vec<Cluster>);
 
 impl Solved {
-    fn cluster(&self, number: u32, labels: Vec<Label>, halves: Option<([usize; 2], Rc<Merge>)>) -> Cluster {
-        Cluster { number, behaviour: Rc::clone(&self.behaviours.items[number as usize]), labels, halves }
+    fn cluster(
+        &self,
+        number: u32,
+        labels: Vec<Label>,
+        halves: Option<([usize; 2], Rc<Merge>)>,
+    ) -> Cluster {
+        Cluster {
+            number,
+            behaviour: Rc::clone(&self.behaviours.items[number as usize]),
+            labels,
+            halves,
+        }
     }
 
     /// Composes a start by `plan`. The ports and the `watched` switches stay visible.
-    pub fn tree(&mut self, network: &Network, start: usize, plan: &Plan, watched: &[usize], budget: &Budget) -> Limited<Tree> {
+    pub fn tree(
+        &mut self,
+        network: &Network,
+        start: usize,
+        plan: &Plan,
+        watched: &[usize],
+        budget: &Budget,
+    ) -> Limited<Tree> {
         let mut clusters = Vec::new();
         for junction in &network.junctions {
-            let mut feeds: Vec<_> = junction.feeds.iter().map(|feed| {
-                let pin = network.starts[start][feed.switch].map(|side| side == feed.side);
-                ((feed.weight, pin), Label { switch: feed.switch, side: feed.side })
-            }).collect();
+            let mut feeds: Vec<_> = junction
+                .feeds
+                .iter()
+                .map(|feed| {
+                    let pin = network.starts[start][feed.switch].map(|side| side == feed.side);
+                    ((feed.weight, pin), Label { switch: feed.switch, side: feed.side })
+                })
+                .collect();
             feeds.sort_by_key(|(feed, _)| *feed);
             let (feeds, labels): (Vec<_>, _) = feeds.into_iter().unzip();
             let key = (junction.need, feeds);
@@ -87,11 +108,16 @@ impl Solved {
         for &(a, b) in plan {
             let halves = if clusters[a].number <= clusters[b].number { [a, b] } else { [b, a] };
             let sides = halves.map(|half| &clusters[half]);
-            let partner = |label: &Label| sides[1].labels.iter().position(|other| other.switch == label.switch);
+            let partner = |label: &Label| {
+                sides[1].labels.iter().position(|other| other.switch == label.switch)
+            };
             let firsts = sides[0].labels.iter();
             let wiring = Wiring {
                 partners: firsts.clone().map(|label| partner(label).map(|at| at as u32)).collect(),
-                watched: firsts.enumerate().map(|(bit, label)| u64::from(watched.contains(&label.switch)) << bit).sum(),
+                watched: firsts
+                    .enumerate()
+                    .map(|(bit, label)| u64::from(watched.contains(&label.switch)) << bit)
+                    .sum(),
             };
             let key = (sides.map(|side| side.number), wiring);
             if !self.merges.contains_key(&key) {
@@ -107,7 +133,9 @@ impl Solved {
                 self.merges.insert(key.clone(), merge.into());
             }
             let merge = Rc::clone(&self.merges[&key]);
-            let label = |joint: &Joint| (0..2).find_map(|side| Some(sides[side].labels[joint[side]? as usize]));
+            let label = |joint: &Joint| {
+                (0..2).find_map(|side| Some(sides[side].labels[joint[side]? as usize]))
+            };
             let labels = merge.joints.iter().filter_map(label).collect();
             clusters.push(self.cluster(merge.behaviour, labels, Some((halves, merge))));
         }
@@ -131,8 +159,12 @@ impl Tree {
         let mut pending = vec![(self.0.len() - 1, root)];
         while let Some((cluster, root)) = pending.pop() {
             match &self.0[cluster].halves {
-                Some((halves, merge)) => pending.extend(halves.iter().copied().zip(merge.examples[root])),
-                None => self.0[cluster].sides(root).for_each(|(switch, side)| bits::set(&mut state, switch, side)),
+                Some((halves, merge)) => {
+                    pending.extend(halves.iter().copied().zip(merge.examples[root]))
+                }
+                None => self.0[cluster]
+                    .sides(root)
+                    .for_each(|(switch, side)| bits::set(&mut state, switch, side)),
             }
         }
         state
@@ -143,7 +175,13 @@ impl Tree {
         self.expand(self.0.len() - 1, root, labels, budget)
     }
 
-    fn expand(&self, cluster: usize, root: usize, labels: &[u32], budget: &Budget) -> Limited<Vec<usize>> {
+    fn expand(
+        &self,
+        cluster: usize,
+        root: usize,
+        labels: &[u32],
+        budget: &Budget,
+    ) -> Limited<Vec<usize>> {
         let cluster = &self.0[cluster];
         let Some((halves, merge)) = cluster.halves.as_ref().filter(|_| !labels.is_empty()) else {
             return Ok(labels.iter().map(|&label| cluster.labels[label as usize].switch).collect());
@@ -174,7 +212,13 @@ impl Tree {
 
 impl Merge {
     /// The fewest moves of the pair from `state` whose visible ones are `labels`.
-    fn path(&self, pair: &Pair<'_>, state: u64, labels: &[u32], budget: &Budget) -> Limited<Vec<Joint>> {
+    fn path(
+        &self,
+        pair: &Pair<'_>,
+        state: u64,
+        labels: &[u32],
+        budget: &Budget,
+    ) -> Limited<Vec<Joint>> {
         let mut came_by = FxHashMap::from_iter([((state, 0), None)]);
         let mut queue = VecDeque::from([(state, 0)]);
         loop {

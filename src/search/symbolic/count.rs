@@ -15,12 +15,18 @@ struct Flat {
 impl Flat {
     fn new(sets: &Sets, set: &Set) -> Limited<Self> {
         let mut numbers = FxHashMap::from_iter([(sets.none.clone(), 0), (sets.all.clone(), 1)]);
-        let mut flat = Self { nodes: vec![(sets.variables(), [0; 2]), (sets.variables(), [1; 2])], root: 0 };
+        let mut flat =
+            Self { nodes: vec![(sets.variables(), [0; 2]), (sets.variables(), [1; 2])], root: 0 };
         flat.root = flat.copy(sets, set, &mut numbers)?;
         Ok(flat)
     }
 
-    fn copy(&mut self, sets: &Sets, set: &Set, numbers: &mut FxHashMap<Set, usize>) -> Limited<usize> {
+    fn copy(
+        &mut self,
+        sets: &Sets,
+        set: &Set,
+        numbers: &mut FxHashMap<Set, usize>,
+    ) -> Limited<usize> {
         if let Some(&number) = numbers.get(set) {
             return Ok(number);
         }
@@ -47,7 +53,8 @@ pub(super) struct Census<'a> {
 
 impl<'a> Census<'a> {
     pub fn new(sets: &'a Sets, set: &Set) -> Limited<Self> {
-        let mut census = Self { sets, flat: Flat::new(sets, set)?, below: vec![0_u8.into(), 1_u8.into()] };
+        let mut census =
+            Self { sets, flat: Flat::new(sets, set)?, below: vec![0_u8.into(), 1_u8.into()] };
         for node in 2..census.flat.nodes.len() {
             let (level, [low, high]) = census.flat.nodes[node];
             census.below.push(census.from(low, level + 1) + census.from(high, level + 1));
@@ -68,7 +75,10 @@ impl<'a> Census<'a> {
     /// One pass goes down the levels with the number of ways to arrive at each node. A subset joins
     /// that pass at its first variable and leaves it after its last.
     pub fn size_within_each(&self, subsets: &[&Set]) -> Limited<BigUint> {
-        let subsets = subsets.iter().map(|subset| Flat::new(self.sets, subset)).collect::<Limited<Vec<_>>>()?;
+        let subsets = subsets
+            .iter()
+            .map(|subset| Flat::new(self.sets, subset))
+            .collect::<Limited<Vec<_>>>()?;
         let mut joining = vec![Vec::new(); self.sets.variables() + 1];
         subsets.iter().for_each(|subset| joining[subset.nodes[subset.root].0].push(subset));
         let mut arrivals = FxHashMap::from_iter([(self.flat.root, BigUint::from(1_u8))]);
@@ -83,7 +93,11 @@ impl<'a> Census<'a> {
             }
             let mut next: FxHashMap<usize, BigUint> = FxHashMap::default();
             for (node, ways) in arrivals {
-                for child in [0, 1].map(|value| self.flat.child(node, level, value)).into_iter().filter(|&child| child != 0) {
+                for child in [0, 1]
+                    .map(|value| self.flat.child(node, level, value))
+                    .into_iter()
+                    .filter(|&child| child != 0)
+                {
                     *next.entry(child).or_default() += &ways;
                 }
             }
@@ -93,7 +107,14 @@ impl<'a> Census<'a> {
     }
 
     /// The ways to set the variables from `level` down that are in `node` and in `part` of `subset`.
-    fn within(&self, node: usize, subset: &Flat, part: usize, level: usize, known: &mut FxHashMap<(usize, usize), BigUint>) -> BigUint {
+    fn within(
+        &self,
+        node: usize,
+        subset: &Flat,
+        part: usize,
+        level: usize,
+        known: &mut FxHashMap<(usize, usize), BigUint>,
+    ) -> BigUint {
         if node == 0 || part == 0 {
             return BigUint::ZERO;
         } else if part == 1 {
@@ -104,7 +125,13 @@ impl<'a> Census<'a> {
             return ways << (top - level);
         }
         let [low, high] = [0, 1].map(|value| {
-            self.within(self.flat.child(node, top, value), subset, subset.child(part, top, value), top + 1, known)
+            self.within(
+                self.flat.child(node, top, value),
+                subset,
+                subset.child(part, top, value),
+                top + 1,
+                known,
+            )
         });
         &*known.entry((node, part)).or_insert(low + high) << (top - level)
     }

@@ -32,7 +32,8 @@ pub(super) struct Symbolic<'a> {
 impl<'a> Symbolic<'a> {
     pub fn new(network: &'a Network, budget: &Budget) -> Limited<Self> {
         let model = Model::new(network, budget)?;
-        let (hidden, any) = (model.forward.hidden_closure(&model.sets), model.forward.closure(&model.sets));
+        let (hidden, any) =
+            (model.forward.hidden_closure(&model.sets), model.forward.closure(&model.sets));
         Ok(Self { model, hidden, any, variants: FxHashMap::default() })
     }
 
@@ -79,14 +80,18 @@ impl<'a> Symbolic<'a> {
     fn classify(&mut self, start: usize, budget: &Budget) -> Limited<&[(Automaton, Set)]> {
         if !self.variants.contains_key(&start) {
             let network = self.model.network;
-            let (initial, any) = (self.model.initial(start)?, Orders::beginning(&[], network.ports.len()));
+            let (initial, any) =
+                (self.model.initial(start)?, Orders::beginning(&[], network.ports.len()));
             // Each of these is the set of the states that allow some order. Where moves can be
             // undone, those are the states in which that order can end when it is run backwards.
             let from = if network.once { initial.clone() } else { self.reachable(start)? };
             let mut classes = vec![initial];
             for (set, _) in self.subsets(&from, &any)?.1 {
-                let (sets, allowing) = (&self.model.sets, if network.once { self.model.origins(&set)? } else { set });
-                let halves = classes.iter().flat_map(|class| [sets.and(class, &allowing), sets.minus(class, &allowing)]);
+                let (sets, allowing) =
+                    (&self.model.sets, if network.once { self.model.origins(&set)? } else { set });
+                let halves = classes
+                    .iter()
+                    .flat_map(|class| [sets.and(class, &allowing), sets.minus(class, &allowing)]);
                 classes = halves.collect::<Limited<_>>()?;
                 classes.retain(|class| *class != sets.none);
             }
@@ -106,9 +111,9 @@ impl<'a> Symbolic<'a> {
         let meets = model.sets.and(&reachable, &model.condition(condition)?)?;
         match goal {
             Goal::Meets(_) => Ok(meets),
-            Goal::CutOffFrom(_) => {
-                model.sets.minus(&reachable, &model.backward.closure(&model.sets).of(&model.sets, &meets)?)
-            }
+            Goal::CutOffFrom(_) => model
+                .sets
+                .minus(&reachable, &model.backward.closure(&model.sets).of(&model.sets, &meets)?),
         }
     }
 
@@ -120,7 +125,10 @@ impl<'a> Symbolic<'a> {
         let (mut events, mut idle) = (forward.hidden.iter().cycle(), 0);
         let mut values = sets.member(&sets.and(&reached, to)?);
         while values.is_none() {
-            let event = events.next().filter(|_| idle < forward.hidden.len()).expect("`to` is in the closure of `from`");
+            let event = events
+                .next()
+                .filter(|_| idle < forward.hidden.len())
+                .expect("`to` is in the closure of `from`");
             let image = event.image(sets, &reached)?;
             let grown = sets.or(&reached, &image)?;
             idle = if grown == reached { idle + 1 } else { 0 };
@@ -146,23 +154,37 @@ impl Engine for Symbolic<'_> {
         let reachable = self.reachable(start)?;
         let census = Census::new(&self.model.sets, &reachable)?;
         let guards: Vec<&Set> = self.model.forward.all().map(|event| &event.guard).collect();
-        Ok(Counts { initial_states, states: Some(census.size()), transitions: Some(census.size_within_each(&guards)?) })
+        Ok(Counts {
+            initial_states,
+            states: Some(census.size()),
+            transitions: Some(census.size_within_each(&guards)?),
+        })
     }
 
     fn variants(&mut self, start: usize, budget: &Budget) -> Limited<(Vec<Variant>, Counts)> {
         let counts = self.counts(start, budget)?;
         let classes = self.classify(start, budget)?.to_vec().into_iter();
         let variants = classes.filter_map(|(orders, class)| {
-            Some(Variant { orders, example: self.model.initial_state(&self.model.sets.member(&class)?) })
+            Some(Variant {
+                orders,
+                example: self.model.initial_state(&self.model.sets.member(&class)?),
+            })
         });
         Ok((variants.collect(), counts))
     }
 
-    fn run(&mut self, start: usize, from: Option<&Variant>, query: &Query, budget: &Budget) -> Limited<Option<Run>> {
+    fn run(
+        &mut self,
+        start: usize,
+        from: Option<&Variant>,
+        query: &Query,
+        budget: &Budget,
+    ) -> Limited<Option<Run>> {
         self.within(budget)?;
         let mut initial = self.model.initial(start)?;
         if let Some(variant) = from {
-            let class = self.classify(start, budget)?.iter().find(|(orders, _)| *orders == variant.orders);
+            let class =
+                self.classify(start, budget)?.iter().find(|(orders, _)| *orders == variant.orders);
             initial = class.expect("every engine finds the same variants").1.clone();
         }
         let goal = self.goal(start, &query.goal)?;
@@ -171,7 +193,9 @@ impl Engine for Symbolic<'_> {
         }
         let (automaton, nodes) = self.subsets(&initial, &query.orders)?;
         let Model { sets, forward, backward, network, .. } = &self.model;
-        let ends = |(set, node): &(Set, u32)| Ok(query.orders.accepting[*node as usize] && sets.and(set, &goal)? != sets.none);
+        let ends = |(set, node): &(Set, u32)| {
+            Ok(query.orders.accepting[*node as usize] && sets.and(set, &goal)? != sets.none)
+        };
         let accepting = nodes.iter().map(ends).collect::<Limited<_>>()?;
         let found = Orders { automaton, accepting };
         let Some((order, _)) = found.shortest() else {
@@ -187,7 +211,11 @@ impl Engine for Symbolic<'_> {
         for (&port, entry) in order.iter().zip(&entries[1..]).rev() {
             let values = self.hidden_path(entry, &to, &mut moves)?;
             moves.push(network.ports[port as usize] as Move);
-            to = backward.port_image(sets, port as usize, &sets.cube(values.into_iter().enumerate())?)?;
+            to = backward.port_image(
+                sets,
+                port as usize,
+                &sets.cube(values.into_iter().enumerate())?,
+            )?;
         }
         let initial = self.model.initial_state(&self.hidden_path(&entries[0], &to, &mut moves)?);
         moves.reverse();
@@ -197,10 +225,12 @@ impl Engine for Symbolic<'_> {
     fn miss(&mut self, start: usize, query: &Query, budget: &Budget) -> Limited<Option<State>> {
         self.within(budget)?;
         let goal = self.goal(start, &query.goal)?;
-        let (Model { sets, backward, .. }, Orders { automaton, accepting }) = (&self.model, &query.orders);
+        let (Model { sets, backward, .. }, Orders { automaton, accepting }) =
+            (&self.model, &query.orders);
         let mut hidden = backward.hidden_closure(sets);
         // For each node of the orders, the states that have a run from there.
-        let at_first = |&accepts: &bool| if accepts { hidden.of(sets, &goal) } else { Ok(sets.none.clone()) };
+        let at_first =
+            |&accepts: &bool| if accepts { hidden.of(sets, &goal) } else { Ok(sets.none.clone()) };
         let mut able = accepting.iter().map(at_first).collect::<Limited<Vec<Set>>>()?;
         let mut grew = true;
         while std::mem::take(&mut grew) {
@@ -220,7 +250,9 @@ impl Engine for Symbolic<'_> {
         self.within(budget)?;
         let (reachable, sets) = (self.reachable(start)?, &self.model.sets);
         let mut made = Vec::new();
-        for event in self.model.forward.all().filter(|event| moves.contains(&(event.switch as Move))) {
+        for event in
+            self.model.forward.all().filter(|event| moves.contains(&(event.switch as Move)))
+        {
             if sets.and(&reachable, &event.guard)? != sets.none {
                 made.push(event.switch as Move);
             }

@@ -61,13 +61,17 @@ impl<'a> Model<'a> {
         let (legal, forward, backward) = (sets.all.clone(), Events::default(), Events::default());
         let mut model = Self { network, sets, first_variable, legal, forward, backward };
 
-        let fed = (0..network.junctions.len()).map(|junction| model.condition(&network.fed(junction)));
+        let fed =
+            (0..network.junctions.len()).map(|junction| model.condition(&network.fed(junction)));
         let fed = fed.collect::<Limited<Vec<Set>>>()?;
         model.add_events(&fed)?;
         let (sets, mut fed) = (&model.sets, fed);
-        let unmoved = (0..order.len()).filter(|_| network.once).map(|switch| (model.moving_variable(switch), false));
+        let unmoved = (0..order.len())
+            .filter(|_| network.once)
+            .map(|switch| (model.moving_variable(switch), false));
         let stuck = (0..order.len()).filter(|&switch| network.is_stuck(switch));
-        let fixed = sets.cube(unmoved.chain(stuck.map(|switch| (model.first_variable[switch], false))))?;
+        let fixed =
+            sets.cube(unmoved.chain(stuck.map(|switch| (model.first_variable[switch], false))))?;
         fed.sort_by_cached_key(|rule| sets.level(rule));
         model.legal = fed.iter().rev().try_fold(fixed, |legal, rule| sets.and(&legal, rule))?;
         Ok(model)
@@ -79,20 +83,27 @@ impl<'a> Model<'a> {
 
     fn add_events(&mut self, fed: &[Set]) -> Limited<()> {
         let (network, sets) = (self.network, &self.sets);
-        let empty = || Events { hidden: Vec::new(), of_port: vec![Vec::new(); network.ports.len()] };
+        let empty =
+            || Events { hidden: Vec::new(), of_port: vec![Vec::new(); network.ports.len()] };
         let (mut forward, mut backward) = (empty(), empty());
         for switch in (0..network.switches.len()).filter(|&switch| !network.is_stuck(switch)) {
             let variable = self.moving_variable(switch);
             let mut ends = network.switches[switch].iter().flatten();
-            let both_fed = ends.try_fold(sets.all.clone(), |all, end| sets.and(&all, &fed[end.junction]))?;
+            let both_fed =
+                ends.try_fold(sets.all.clone(), |all, end| sets.and(&all, &fed[end.junction]))?;
             let port = network.ports.iter().position(|&port| port == switch);
             for value in [true, false] {
-                let fed_after = sets.and_forget(&both_fed, sets.literal(variable, value), sets.literal(variable, true))?;
+                let fed_after = sets.and_forget(
+                    &both_fed,
+                    sets.literal(variable, value),
+                    sets.literal(variable, true),
+                )?;
                 let guard = sets.and(&fed_after, sets.literal(variable, !value))?;
                 let event = Event { switch, variable, value, guard };
                 for (events, wanted) in [(&mut forward, value), (&mut backward, !value)] {
                     if wanted || !network.once {
-                        port.map_or(&mut events.hidden, |port| &mut events.of_port[port]).push(event.clone());
+                        port.map_or(&mut events.hidden, |port| &mut events.of_port[port])
+                            .push(event.clone());
                     }
                 }
             }
@@ -123,13 +134,15 @@ impl<'a> Model<'a> {
 
     pub fn initial(&self, start: usize) -> Limited<Set> {
         let pins = self.first_variable.iter().zip(&self.network.starts[start]);
-        let pinned = self.sets.cube(pins.filter_map(|(&variable, &side)| Some((variable, side?))))?;
+        let pinned =
+            self.sets.cube(pins.filter_map(|(&variable, &side)| Some((variable, side?))))?;
         self.sets.and(&self.legal, &pinned)
     }
 
     /// Where switches move once: the states that differ from one of `set` only in what has moved.
     pub fn origins(&self, set: &Set) -> Limited<Set> {
-        let moving = (0..self.network.switches.len()).map(|switch| (self.moving_variable(switch), true));
+        let moving =
+            (0..self.network.switches.len()).map(|switch| (self.moving_variable(switch), true));
         self.sets.and_forget(set, &self.sets.all, &self.sets.cube(moving)?)
     }
 

@@ -39,14 +39,18 @@ fn by_clusters(network: &Network, budget: &Budget) -> Limited<Vec<usize>> {
 /// Improves a line by moving and turning stretches of it, now and then for the worse.
 fn annealed(network: &Network, mut line: Vec<usize>, budget: &Budget) -> Limited<Vec<usize>> {
     let count = line.len();
-    let across = |junction: &crate::games::network::Junction| junction.feeds.iter().filter_map(|feed| network.across(feed)).collect();
+    let across = |junction: &crate::games::network::Junction| {
+        junction.feeds.iter().filter_map(|feed| network.across(feed)).collect()
+    };
     let neighbours: Vec<Vec<usize>> = network.junctions.iter().map(across).collect();
-    let patterns: Vec<f64> = std::iter::successors(Some(1.0), |patterns| Some(patterns * 2.0)).take(500).collect();
+    let patterns: Vec<f64> =
+        std::iter::successors(Some(1.0), |patterns| Some(patterns * 2.0)).take(500).collect();
     let mut placed = vec![usize::MAX; count];
     let mut cost = |line: &[usize], pass: usize| {
         let (mut open, mut cost) = (0, 0.0);
         for &junction in line {
-            let closed = neighbours[junction].iter().filter(|&&other| placed[other] == pass).count();
+            let closed =
+                neighbours[junction].iter().filter(|&&other| placed[other] == pass).count();
             placed[junction] = pass;
             open = open + neighbours[junction].len() - 2 * closed;
             cost += patterns[open.min(patterns.len() - 1)];

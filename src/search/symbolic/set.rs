@@ -4,7 +4,10 @@ use std::cell::{Cell, RefCell};
 
 use oxidd::bdd::{BDDFunction, BDDManagerRef};
 use oxidd::util::AllocResult;
-use oxidd::{BooleanFunction, BooleanFunctionQuant, BooleanOperator, Function, HasLevel, Manager, ManagerRef, Node};
+use oxidd::{
+    BooleanFunction, BooleanFunctionQuant, BooleanOperator, Function, HasLevel, Manager,
+    ManagerRef, Node,
+};
 
 use crate::search::budget::{Budget, Limit, Limited};
 
@@ -32,11 +35,19 @@ impl Sets {
         let manager = oxidd::bdd::new_manager(nodes, cache, 1);
         let (literals, none, all) = manager.with_manager_exclusive(|manager| {
             let numbers = manager.add_vars(variables as u32);
-            let literals = numbers.map(|number| Ok([Set::not_var(manager, number)?, Set::var(manager, number)?]));
+            let literals = numbers
+                .map(|number| Ok([Set::not_var(manager, number)?, Set::var(manager, number)?]));
             (literals.collect::<AllocResult<_>>(), Set::f(manager), Set::t(manager))
         });
         let variables = literals.map_err(|_| Limit::Memory(budget.max_memory()))?;
-        Ok(Self { manager, budget: budget.clone().into(), operations: Cell::new(0), variables, none, all })
+        Ok(Self {
+            manager,
+            budget: budget.clone().into(),
+            operations: Cell::new(0),
+            variables,
+            none,
+            all,
+        })
     }
 
     pub fn variables(&self) -> usize {
@@ -93,7 +104,9 @@ impl Sets {
     pub fn cube(&self, literals: impl Iterator<Item = (usize, bool)>) -> Limited<Set> {
         let mut literals: Vec<_> = literals.collect();
         literals.sort_unstable();
-        literals.into_iter().rev().try_fold(self.all.clone(), |cube, (variable, value)| self.and(self.literal(variable, value), &cube))
+        literals.into_iter().rev().try_fold(self.all.clone(), |cube, (variable, value)| {
+            self.and(self.literal(variable, value), &cube)
+        })
     }
 
     /// Where at least `count` of `parts` hold.

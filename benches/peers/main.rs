@@ -1,0 +1,23 @@
+//! Times `explore` against other programs in the same run. `docs/benchmarks.md` has the method.
+//!
+//! `cargo bench` runs every suite, and `cargo bench -- NAME...` those named.
+
+mod measure;
+mod small;
+
+const SUITES: &[(&str, fn())] = &[("small", small::run)];
+
+fn main() {
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    if let Some(word) = wanted.iter().find(|word| SUITES.iter().all(|(name, _)| name != word)) {
+        let names: Vec<_> = SUITES.iter().map(|(name, _)| *name).collect();
+        eprintln!("there is no suite `{word}`; there are {}", names.join(", "));
+        std::process::exit(2);
+    }
+    for (name, run) in SUITES {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            println!("\n## {name}\n");
+            run();
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Runs a program, and reads its time and its peak memory.
+
+use std::ffi::OsStr;
+use std::process::Command;
+use std::time::Instant;
+
+pub const EXPLORE: &str = env!("CARGO_BIN_EXE_explore");
+
+pub struct Measured {
+    /// From the start of the process to its end.
+    pub seconds: f64,
+    /// The peak resident set, from GNU time.
+    pub megabytes: f64,
+    pub stdout: String,
+}
+
+/// The run of median time among `runs`. Each must succeed.
+pub fn median(runs: usize, program: impl AsRef<OsStr>, arguments: &[&str]) -> Measured {
+    let once = |_| {
+        let mut command = Command::new("time");
+        command.args(["-f", "%M"]).arg(&program).args(arguments);
+        let began = Instant::now();
+        let output = command.output().expect("the benchmarks need GNU time");
+        let seconds = began.elapsed().as_secs_f64();
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success(), "{command:?} failed:\n{stderr}");
+        let kilobytes: f64 =
+            stderr.lines().last().and_then(|line| line.parse().ok()).expect("a size");
+        let stdout = String::from_utf8_lossy(&output.stdout).into_owned();
+        Measured { seconds, megabytes: kilobytes / 1024.0, stdout }
+    };
+    let mut all: Vec<_> = (0..runs).map(once).collect();
+    all.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    all.swap_remove(runs / 2)
+}
+
+/// The head of a Markdown table.
+pub fn head(columns: &[&str]) {
+    println!("| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
+}
+
+pub fn row(cells: &[String]) {
+    println!("| {} |", cells.join(" | "));
+}

@@ -1,0 +1,4 @@
+//! Tests of the command and the library, as users meet them. One binary, so that it links once.
+
+mod docs;
+mod support;
