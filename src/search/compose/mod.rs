@@ -93,8 +93,8 @@ impl<'a> Compose<'a> {
         let mut round = VecDeque::from([((whole.behaviour.roots[root].node, 0_u64, 0), None)]);
         let (mut next_round, mut port_moves) = (VecDeque::new(), 0);
         while let Some((spot, step)) = round.pop_front() {
-            if !came_by.contains_key(&spot) {
-                came_by.insert(spot, step);
+            if let std::collections::hash_map::Entry::Vacant(entry) = came_by.entry(spot) {
+                entry.insert(step);
                 budget.tick(came_by.len())?;
                 let (node, turned, order) = spot;
                 if orders.accepting[order as usize] && meets(turned) {

@@ -141,11 +141,6 @@ impl Solved {
         }
         Ok(Tree(clusters))
     }
-
-    #[cfg(test)]
-    pub fn merges(&self) -> usize {
-        self.merges.len()
-    }
 }
 
 impl Tree {

@@ -12,6 +12,7 @@ struct Flat {
     root: usize,
 }
 
+#[expect(clippy::mutable_key_type, reason = "a set hashes by its node, which never changes")]
 impl Flat {
     fn new(sets: &Sets, set: &Set) -> Limited<Self> {
         let mut numbers = FxHashMap::from_iter([(sets.none.clone(), 0), (sets.all.clone(), 1)]);
