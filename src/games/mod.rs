@@ -7,6 +7,7 @@ pub(crate) mod moves;
 pub(crate) mod ncl;
 pub(crate) mod network;
 pub(crate) mod picture;
+pub(crate) mod scene;
 pub(crate) mod structure;
 
 use std::path::Path;

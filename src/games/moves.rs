@@ -8,6 +8,7 @@ use std::ops::ControlFlow;
 use super::condition::{Condition, Fact, Statement};
 use super::network::Network;
 use super::picture::Drawing;
+use super::scene::Scene;
 use crate::gadget::Result;
 
 /// A whole position in [`Moves::words`] words. Equal positions must have equal words.
@@ -138,6 +139,10 @@ pub(crate) trait MoveGame: Moves {
 
     /// The gadget as it stands at a start.
     fn draw(&self, start: usize) -> Drawing;
+
+    /// The gadget as it stands in `state`, for a page to play.
+    #[allow(dead_code)]
+    fn scene(&self, state: &[u64]) -> Scene;
 
     /// The gadget as a graph, in the games where it is one.
     fn structure(&self) -> Option<&dyn super::structure::Structure> {

@@ -70,6 +70,11 @@ impl Colour {
     pub const PALE_RED: Self = Self(0xffebe9);
     pub const BLUE: Self = Self(0x0b57d0);
     pub const PALE_BLUE: Self = Self(0xe3eefd);
+
+    /// Mixed with white, for what is used up.
+    pub fn faded(self) -> Self {
+        Self(u32::from_be_bytes(self.0.to_be_bytes().map(|part| part / 5 * 2 + 153)) & 0xffffff)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

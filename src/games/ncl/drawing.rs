@@ -4,8 +4,10 @@ use super::format::Blueprint;
 use super::graph::Graph;
 use super::orient::{Legality, legality};
 use crate::bits;
+use crate::games::moves::Move;
 use crate::games::network::{End, Network};
-use crate::games::picture::{Colour, Layout, Link, Look, Node, Sketch, pen};
+use crate::games::picture::{Colour, Drawing, Layout, Link, Look, Node, Sketch, pen};
+use crate::games::scene::{Area, Handle, Scene};
 
 /// Finding the edges that may begin either way takes one search for each.
 const MAX_EDGES_TO_TRY: usize = 2_000;
@@ -67,4 +69,32 @@ pub(super) fn directed(outline: &Sketch, network: &Network, start: usize) -> Ske
         }
     }
     sketch
+}
+
+/// The outline in `state`. An edge that is `spent` is pale, and a part's box has its inner edges.
+pub(super) fn scene(
+    outline: &Sketch,
+    graph: &Graph,
+    state: &[u64],
+    spent: impl Fn(usize) -> bool,
+) -> Scene {
+    let (mut sketch, mut handles) = (outline.clone(), Vec::new());
+    for (edge, link) in sketch.links.iter_mut().enumerate() {
+        let side = bits::get(state, edge);
+        link.heads = [!side, side];
+        if spent(edge) {
+            link.pens.iter_mut().for_each(|pen| pen.colour = pen.colour.faded());
+        }
+        let name = graph.edges[edge].name.clone();
+        handles.push(Handle { name, area: Area::Link(edge), moves: vec![edge as Move] });
+    }
+    for (id, node) in sketch.nodes.iter().enumerate().filter(|(_, node)| node.look == Look::Part) {
+        let name = node.lines[0].0[0].text.clone();
+        let prefix = format!("{name}.");
+        let inner = sketch.links.len()..graph.edges.len();
+        let inner = inner.filter(|&edge| graph.edges[edge].name.starts_with(&prefix));
+        let moves = inner.map(|edge| edge as Move).collect();
+        handles.push(Handle { name, area: Area::Node(id), moves });
+    }
+    Scene { drawing: Drawing::Graph(sketch), handles }
 }

@@ -14,6 +14,7 @@ use crate::games::condition::{BAR, Condition, Fact, Statement, quoted};
 use crate::games::moves::{Direction, Move, MoveGame, Moves, Start, State, Successors, Visitor};
 use crate::games::network::Network;
 use crate::games::picture::{Drawing, Sketch};
+use crate::games::scene::Scene;
 use crate::games::structure::Structure;
 
 pub(super) struct ConstraintLogic {
@@ -219,6 +220,10 @@ impl MoveGame for ConstraintLogic {
 
     fn draw(&self, start: usize) -> Drawing {
         Drawing::Graph(drawing::directed(&self.outline, &self.network, start))
+    }
+
+    fn scene(&self, state: &[u64]) -> Scene {
+        drawing::scene(&self.outline, &self.graph, state, |edge| self.is_reversed(state, edge))
     }
 
     fn structure(&self) -> Option<&dyn Structure> {
