@@ -19,6 +19,7 @@
 
 mod behaviour;
 mod bits;
+mod checkpoint;
 mod claims;
 mod cli;
 mod gadget;
@@ -28,6 +29,7 @@ mod render;
 mod report;
 mod sat;
 mod search;
+mod synth;
 
 pub use claims::Verdict;
 pub use cli::run as run_command_line;

@@ -23,9 +23,7 @@ struct Terminal;
 
 impl Observer for Terminal {
     fn progress(&self, states: u64) {
-        if PROGRESS.elapsed() > PATIENCE && !PROGRESS.is_hidden() {
-            PROGRESS.set_message(crate::render::words::counted(states, "state"));
-        }
+        progress(|| crate::render::words::counted(states, "state"));
     }
 
     fn note(&self, message: &str) {
@@ -36,6 +34,13 @@ impl Observer for Terminal {
 pub(super) fn observer() -> Arc<dyn Observer> {
     LazyLock::force(&PROGRESS);
     Arc::new(Terminal)
+}
+
+/// Shows how a search is getting on.
+pub(super) fn progress(message: impl FnOnce() -> String) {
+    if PROGRESS.elapsed() > PATIENCE && !PROGRESS.is_hidden() {
+        PROGRESS.set_message(message());
+    }
 }
 
 pub(super) fn clear_progress() {

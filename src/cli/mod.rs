@@ -9,6 +9,7 @@ mod files;
 mod flags;
 mod replay;
 mod report;
+mod synth;
 
 use std::process::ExitCode;
 
@@ -47,6 +48,8 @@ enum Command {
     Compare(compare::Arguments),
     /// Say which edges never move, and what can go without changing the behaviour
     Explain(explain::Arguments),
+    /// Search for a gadget, or prove that there is none within bounds
+    Synth(synth::Arguments),
 }
 
 /// How a command ends. Of several, the greatest counts: a known surprise outweighs a limit.
@@ -98,6 +101,7 @@ pub fn run() -> ExitCode {
         Some(Command::Replay(arguments)) => replay::run(arguments),
         Some(Command::Compare(arguments)) => compare::run(arguments),
         Some(Command::Explain(arguments)) => explain::run(arguments),
+        Some(Command::Synth(arguments)) => synth::run(arguments),
     };
     ExitCode::from(match status.unwrap_or_else(|error| Status::after(&error)) {
         Status::AsExpected => 0,

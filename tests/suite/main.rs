@@ -2,4 +2,5 @@
 
 mod docs;
 mod support;
+mod synth_graphs;
 mod thesis;

@@ -18,6 +18,7 @@ use crate::gadget::{Includes, Result, Table};
 use format::Blueprint;
 use graph::Graph;
 use rules::ConstraintLogic;
+pub(crate) use structure::{KINDS, is_planar_with_ports};
 
 pub(super) fn read_unbounded(file: &Table) -> Result<Rules> {
     read(file, false)

@@ -15,7 +15,7 @@ use crate::games::structure::{Piece, Property, Structure};
 
 /// The names of each kind of vertex, with its weights and least inflow. AND and FANOUT differ only
 /// in how their edges begin.
-const KINDS: &[(&[&str], &[u32], u32)] = &[
+pub(crate) const KINDS: &[(&[&str], &[u32], u32)] = &[
     (&["and", "fanout"], &[1, 1, 2], 2),
     (&["or"], &[2, 2, 2], 2),
     (&["choice"], &[1, 1, 1], 2),
@@ -174,18 +174,27 @@ impl ConstraintLogic {
     }
 }
 
-/// A wheel has one drawing, so joining the ports to its rim in turn forces their order.
 fn is_drawable(graph: &Graph, with_ports: bool) -> bool {
     let inner = graph
         .edges
         .iter()
         .filter_map(|edge| Some((edge.ends[0]?.junction, edge.ends[1]?.junction)));
-    let mut pairs: Vec<(usize, usize)> = inner.collect();
-    let hub = graph.vertices.len();
-    for (port, &edge) in graph.ports.iter().enumerate().filter(|_| with_ports) {
-        let (rim, next) = (hub + 1 + port, hub + 1 + (port + 1) % graph.ports.len());
-        pairs.extend([(hub, rim), (rim, next)]);
-        pairs.extend(graph.edges[edge].ends[0].map(|end| (end.junction, rim)));
+    let ports = graph.ports.iter().filter(|_| with_ports);
+    let ports = ports.filter_map(|&edge| Some(graph.edges[edge].ends[0]?.junction));
+    is_planar_with_ports(graph.vertices.len(), inner.collect(), &ports.collect::<Vec<_>>())
+}
+
+/// `pairs` are the inner edges, and `ports` has the vertex of each port. A wheel has one drawing, so
+/// joining the ports to its rim in turn forces their order.
+pub(crate) fn is_planar_with_ports(
+    vertices: usize,
+    mut pairs: Vec<(usize, usize)>,
+    ports: &[usize],
+) -> bool {
+    let hub = vertices;
+    for (port, &vertex) in ports.iter().enumerate() {
+        let (rim, next) = (hub + 1 + port, hub + 1 + (port + 1) % ports.len());
+        pairs.extend([(hub, rim), (rim, next), (vertex, rim)]);
     }
     // The test takes a simple graph; loops and parallel edges change nothing.
     let simple =

@@ -1,0 +1,118 @@
+//! `explore synth`
+
+mod like;
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use clap::Args;
+
+use super::flags::Search;
+use super::{Status, console, files};
+use crate::gadget::{Error, Result};
+use crate::games::Gadget;
+use crate::options::Settings;
+use crate::render::{text, words};
+use crate::report::Report;
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// Write the gadget to this file [default: print it]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Keep the search's progress in this file, and resume from it if it is there
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    #[command(flatten)]
+    like: like::Arguments,
+    #[command(flatten)]
+    search: Search,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<Status> {
+    arguments.search.run(|settings| like::run(arguments, settings))
+}
+
+impl Arguments {
+    /// Refuses, before any search, to write one file over another that the command needs.
+    fn keep_apart(&self, input: &Path) -> Result<()> {
+        let named = [("the input", Some(input)), ("-o", self.output.as_deref())];
+        let named = named.into_iter().chain([("--checkpoint", self.checkpoint.as_deref())]);
+        let named: Vec<_> = named.filter_map(|(role, path)| Some((role, path?))).collect();
+        for (at, &(role, path)) in named.iter().enumerate() {
+            if let Some((other, _)) =
+                named[..at].iter().find(|(_, p)| resolved(p) == resolved(path))
+            {
+                return Err(Error::new(format!("`{}` is both {other} and {role}", path.display())));
+            } else if role == "-o" && path.is_dir() {
+                return Err(Error::new(format!(
+                    "-o needs a file, and `{}` is a folder",
+                    path.display()
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// Where the gadget that is found will be read from.
+    fn home(&self) -> PathBuf {
+        let is_device = |path: &&Path| fs::metadata(path).is_ok_and(|found| !found.is_file());
+        let file = self.output.as_deref().filter(|path| !is_device(path));
+        resolved(file.unwrap_or(Path::new("found.toml")))
+    }
+
+    /// The path by which the gadget that is found has to name `file`.
+    fn path_to(&self, file: &Path) -> String {
+        let (home, file) = (self.home(), resolved(file));
+        let folder = home.parent().unwrap_or(&home);
+        let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
+        if shared <= 1 {
+            return file.to_string_lossy().into_owned();
+        }
+        let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+        let steps = up.chain(file.components().skip(shared));
+        steps.map(|step| step.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
+    }
+
+    /// Has the ordinary engine decide the claims of the gadget file `text`, and then hands it over.
+    fn deliver(&self, text: &str, settings: &Settings) -> Result<Status> {
+        let home = self.home();
+        // Other files are found by way of its folder, which must therefore be there.
+        let folder = home.parent().unwrap_or(&home);
+        fs::create_dir_all(folder).map_err(|error| files::failure("make", folder, &error))?;
+        let report = Report::new(&Gadget::parse(text, &home)?, settings)?;
+        console::print(&format!("checked again: {}\n", words::tally(&report.claims)))?;
+        let status = Status::of(&report);
+        if status == Status::Surprise {
+            let claims = report.claims.iter().filter(|claim| claim.is_surprise());
+            console::print(&claims.map(|claim| text::judgement(claim, true)).collect::<String>())?;
+            let message = "the ordinary engine refutes the gadget that was found";
+            return Err(Error::new(message).help("this is a bug in explore: please report it"));
+        }
+        match &self.output {
+            Some(path) if status == Status::AsExpected => {
+                files::write(path, text)?;
+                console::print(&format!("wrote {}\n", path.display()))?;
+            }
+            Some(path) => console::print(&format!(
+                "unknown: the check reached a limit, so {} was not written\n\n{text}",
+                path.display()
+            ))?,
+            None => console::print(&format!("\n{text}"))?,
+        }
+        Ok(status)
+    }
+}
+
+/// The absolute path with its links followed, as far as it exists.
+fn resolved(path: &Path) -> PathBuf {
+    let mut whole = PathBuf::new();
+    for step in std::path::absolute(path).unwrap_or_else(|_| path.into()).components() {
+        match step {
+            Component::ParentDir => drop(whole.pop()),
+            step => whole.push(step),
+        }
+        whole = fs::canonicalize(&whole).unwrap_or(whole);
+    }
+    whole
+}

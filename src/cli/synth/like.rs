@@ -1,0 +1,136 @@
+//! `explore synth --like FILE --up-to N`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::checkpoint::Checkpoint;
+use crate::cli::{Status, console};
+use crate::gadget::{Error, Result, listed, one_line};
+use crate::games::Gadget;
+use crate::options::Settings;
+use crate::render::words::{counted, paragraph};
+use crate::search::Explorer;
+use crate::synth::graphs::{Ending, Kinds, MOST_PORTS, Problem, Progress};
+
+#[derive(Args)]
+#[group(skip)]
+#[command(next_help_heading = "A smallest constraint graph")]
+pub(super) struct Arguments {
+    /// Find a graph with the port diagrams of this gadget
+    #[arg(long, value_name = "FILE", required = true, requires = "up_to")]
+    pub like: Option<PathBuf>,
+    /// The most vertices
+    #[arg(long, value_name = "N", requires = "like", value_parser = clap::value_parser!(u16).range(1..))]
+    up_to: Option<u16>,
+    /// Only graphs that can be drawn without crossings, with the ports outside and in their order
+    #[arg(long, requires = "like")]
+    planar: bool,
+    /// The kinds of vertex: and, or, choice, red4, wire, conversion
+    #[arg(
+        long,
+        value_name = "LIST",
+        requires = "like",
+        value_delimiter = ',',
+        default_value = "and,or"
+    )]
+    vertices: Vec<String>,
+    /// Match only this start [default: all, in one graph]
+    #[arg(long, value_name = "NAME", requires = "like")]
+    start: Option<String>,
+}
+
+pub(super) fn run(command: &super::Arguments, settings: &Settings) -> Result<Status> {
+    let arguments = &command.like;
+    let path = arguments.like.as_deref().expect("the caller saw --like");
+    let most = usize::from(arguments.up_to.expect("--like requires it"));
+    let kinds = Kinds::read(&arguments.vertices)?;
+    command.keep_apart(path)?;
+    let gadget = Gadget::open(path)?;
+    let name = gadget.name();
+    let Some(game) = gadget.rules.moves().filter(|game| !game.ports().is_empty()) else {
+        return Err(Error::new(format!("`{name}` has no port diagram to match"))
+            .help("--like takes a gadget with ports, of a game in which one player moves"));
+    };
+    if game.ports().len() > MOST_PORTS {
+        return Err(Error::new(format!("`{name}` has more than the limit of {MOST_PORTS} ports")));
+    }
+    let starts = Settings { start: arguments.start.clone(), ..settings.clone() }.starts(game)?;
+    let mut explorer = Explorer::new(game, settings.engine, &settings.budget);
+    let problem = match Problem::like(name, game, &starts, &mut explorer, kinds, arguments.planar) {
+        Ok(problem) => problem,
+        Err(limit) => {
+            console::print(&paragraph("unknown: ", &format!("exploring {name} reached {limit}")))?;
+            return Ok(Status::Limit);
+        }
+    };
+    let (progress, ending) = search(command, &problem, most, settings)?;
+    let names: Vec<_> = starts.iter().map(|&start| &game.starts()[start].name).collect();
+    let from = if names.len() == 1 { "start" } else { "starts" };
+    console::print(&paragraph(
+        "like ",
+        &format!("{name}, from the {from} {}", listed(&names, "and")),
+    ))?;
+    for (size, &graphs) in (1..=most).zip(&progress.ruled_out).filter(|(_, graphs)| **graphs > 0) {
+        console::print(&format!("  {}: {} ruled out\n", vertices(size), counted(graphs, "graph")))?;
+    }
+    let graph = format!("{}{} graph", if problem.planar { "planar " } else { "" }, problem.game());
+    let kinds = listed(&problem.kinds.names, "or");
+    let none = |most| {
+        let most = vertices(most);
+        format!("no {graph} of at most {most}, each {kinds}, without loops, behaves like it")
+    };
+    match ending {
+        Ending::Found(found) => {
+            console::print(&format!(
+                "found: a smallest {graph} has {}\n",
+                vertices(progress.size())
+            ))?;
+            command.deliver(&found.file(&problem, &command.path_to(path)), settings)
+        }
+        Ending::None => {
+            console::print(&paragraph("none: ", &none(most))).map(|()| Status::Surprise)
+        }
+        Ending::Unknown(limit) => {
+            let mut text = format!("the search reached {limit} at {}", vertices(progress.size()));
+            if progress.size() > 1 {
+                text += &format!("; {}", none(progress.size() - 1));
+            }
+            console::print(&paragraph("unknown: ", &text)).map(|()| Status::Limit)
+        }
+    }
+}
+
+/// Searches from the checkpoint, if there is one, and keeps it current.
+fn search(
+    command: &super::Arguments,
+    problem: &Problem,
+    most: usize,
+    settings: &Settings,
+) -> Result<(Progress, Ending)> {
+    let open = |path| Checkpoint::open(path, problem.subject());
+    let mut checkpoint = command.checkpoint.as_deref().map(open).transpose()?;
+    let saved = checkpoint.as_ref().map(Checkpoint::load_value::<Progress>).transpose()?.flatten();
+    if let Some(saved) = &saved {
+        let (size, graphs) = (vertices(saved.size()), counted(saved.graphs, "graph"));
+        console::complain(&format!(
+            "{}: resuming at {size}, after {graphs}",
+            one_line(&problem.name)
+        ));
+    }
+    let mut progress = saved.unwrap_or_default();
+    let ending = progress.search(problem, most, &settings.budget, &mut |progress, units| {
+        console::progress(|| {
+            let (size, graphs) = (vertices(progress.size()), counted(progress.graphs, "graph"));
+            format!("{size}: {} of {}, {graphs}", progress.units, counted(units, "unit"))
+        });
+        let due = checkpoint.as_mut().filter(|checkpoint| checkpoint.is_due());
+        due.map_or(Ok(()), |checkpoint| checkpoint.save_value(progress))
+    })?;
+    checkpoint.map(|mut checkpoint| checkpoint.save_value(&progress)).transpose()?;
+    Ok((progress, ending))
+}
+
+fn vertices(count: usize) -> String {
+    format!("{count} {}", if count == 1 { "vertex" } else { "vertices" })
+}
