@@ -39,6 +39,8 @@ pub(crate) struct Settings {
     pub count: bool,
     pub engine: Engine,
     pub budget: Budget,
+    /// Whether the SAT solver has to prove each "none".
+    pub certify: bool,
 }
 
 impl Options {
@@ -62,6 +64,7 @@ impl Options {
             count: self.count,
             engine: self.engine,
             budget: Budget::new(self.max_states, self.max_memory, self.timeout, observer),
+            certify: false,
         };
         Ok(pool.install(|| work(&settings)))
     }

@@ -1,14 +1,16 @@
 //! Explores a gadget and judges its claims: the road from a file to all that is printed of it.
 
 use crate::behaviour::Behaviour;
+use crate::behaviour::profiles::Profiles;
 use crate::behaviour::starts::Diagrams;
 use crate::claims::{self, Judgement, Verdict};
 use crate::gadget::{Error, Header, Result};
+use crate::games::filling::Filling;
 use crate::games::moves::MoveGame;
 use crate::games::{Gadget, Rules};
 use crate::options::{Options, Settings};
 use crate::render;
-use crate::search::{Engine, Explorer};
+use crate::search::{Engine, Explorer, enumerate};
 
 /// A gadget's behaviour, and the verdict on each of its claims.
 ///
@@ -34,7 +36,29 @@ impl Report {
     pub(crate) fn new(gadget: &Gadget, settings: &Settings) -> Result<Self> {
         match &gadget.rules {
             Rules::Moves(game) => Self::of_moves(gadget, &**game, settings),
+            Rules::Filling(game) => Self::of_filling(gadget, &**game, settings),
         }
+    }
+
+    fn of_filling(gadget: &Gadget, game: &dyn Filling, settings: &Settings) -> Result<Self> {
+        if settings.start.is_some() {
+            return Err(Error::new(format!(
+                "`{}` is filled in, so it has no starts",
+                gadget.name()
+            )));
+        }
+        let read = |claim| claims::tables::Claim::read(claim, game);
+        let mut claims = gadget.claims.iter().map(read).collect::<Result<Vec<_>>>()?;
+        claims.retain(|_| !settings.count);
+        let budget = &settings.budget;
+        let engine = enumerate::Engine::new(game, game.ports(), budget, settings.certify);
+        let table = Profiles::of(game, &engine, settings.certify);
+        Ok(Self {
+            header: gadget.header.clone(),
+            claims: claims.iter().map(|claim| claim.judge(game, &engine, &table, budget)).collect(),
+            behaviour: Behaviour::Table(table),
+            engines: Vec::new(),
+        })
     }
 
     /// A claim that covers the chosen start is judged on all of its starts, so that a verdict means

@@ -66,6 +66,10 @@ impl PortMap {
         Err(Error::new(format!("the ports do not pair off: {ours} here, and {theirs} there")))
     }
 
+    pub fn of(&self, port: usize) -> usize {
+        self.0[port]
+    }
+
     pub fn inverse(&self) -> Self {
         let mut inverse = vec![0; self.0.len()];
         for (ours, &theirs) in self.0.iter().enumerate() {

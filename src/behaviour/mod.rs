@@ -3,28 +3,37 @@
 pub(crate) mod compare;
 pub(crate) mod diagram;
 pub(crate) mod explain;
+pub(crate) mod profiles;
 pub(crate) mod starts;
 pub(crate) mod states;
 
 use crate::search::budget::Limit;
+use profiles::Profiles;
 use starts::Diagrams;
 
 /// A gadget's behaviour, by the kind of game.
 pub(crate) enum Behaviour {
     Moves(Diagrams),
+    Table(Profiles),
 }
 
 impl Behaviour {
     pub fn diagrams(&self) -> Option<&Diagrams> {
         match self {
             Self::Moves(diagrams) => Some(diagrams),
+            _ => None,
         }
+    }
+
+    pub fn table(&self) -> Option<&Profiles> {
+        if let Self::Table(table) = self { Some(table) } else { None }
     }
 
     /// The limit that left some of it unknown.
     pub fn limit(&self) -> Option<Limit> {
         match self {
             Self::Moves(diagrams) => diagrams.starts.iter().find_map(|start| start.limit),
+            Self::Table(table) => table.limit,
         }
     }
 }

@@ -1,11 +1,14 @@
 //! Verdicts on the `[[claim]]` tables of a file, and the checking of their evidence.
 
 pub(crate) mod moves;
+pub(crate) mod tables;
 
 use std::fmt;
 
 use crate::gadget::{Item, Result, Table, Word, listed};
+use crate::games::filling::Shown;
 use crate::search::budget::Limit;
+use crate::search::enumerate::Certificate;
 
 /// What became of a claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -97,6 +100,10 @@ pub(crate) struct Evidence {
     pub may_be_longer: bool,
     /// The rule of the Full Crossing Property that breaks.
     pub rule: Option<u8>,
+    /// Solutions that the plain rules have checked.
+    pub solutions: Vec<Shown>,
+    /// The checked proof that there is no such solution.
+    pub certificate: Option<Certificate>,
 }
 
 impl Evidence {

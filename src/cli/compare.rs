@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::flags::Search;
-use super::{Status, console};
+use super::{Status, console, tables};
 use crate::behaviour::compare::{PortMap, Relation};
 use crate::behaviour::diagram::PortDiagram;
 use crate::behaviour::starts::Family;
+use crate::claims::tables::Partner;
 use crate::gadget::{Error, Result};
 use crate::games::moves::MoveGame;
 use crate::games::{Gadget, Rules};
@@ -44,13 +45,42 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
             true => [&*paths[0], &*paths[1]],
             false => [first.name(), second.name()],
         };
+        if first.rules.filling().is_some() || second.rules.filling().is_some() {
+            let names = names.map(str::to_owned);
+            return of_tables([first, second], names, arguments, settings);
+        }
         match (&first.rules, &second.rules) {
             (Rules::Moves(ours), Rules::Moves(theirs)) => {
                 let map = port_map(&arguments.ports, ours.ports(), theirs.ports())?;
                 diagrams([&**ours, &**theirs], names, &map, settings)
             }
+            _ => Err(Error::new("these two kinds of game cannot be compared")),
         }
     })
+}
+
+/// One of the gadgets at least is filled in, and its table is held against the other.
+fn of_tables(
+    [first, second]: [Gadget; 2],
+    [ours, theirs]: [String; 2],
+    arguments: &Arguments,
+    settings: &Settings,
+) -> Result<Status> {
+    if arguments.start.is_some() {
+        return Err(Error::new("a profile table has no starts"));
+    }
+    let map =
+        port_map(&arguments.ports, &Partner::ports_of(&first)?, &Partner::ports_of(&second)?)?;
+    let budget = &settings.budget;
+    match (first.rules, second.rules) {
+        (Rules::Filling(game), other) => {
+            tables::compare(&*game, other, [&ours, &theirs], map, budget)
+        }
+        (other, rules) => {
+            let game = rules.filling().expect("one of them is filled in");
+            tables::compare(game, other, [&theirs, &ours], map.inverse(), budget)
+        }
+    }
 }
 
 fn port_map(pairs: &[String], ours: &[String], theirs: &[String]) -> Result<PortMap> {

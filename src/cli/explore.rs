@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::flags::{Search, one_of};
-use super::{Status, console, files};
+use super::{Status, console, files, tables};
 use crate::gadget::{Error, Result};
 use crate::games::Gadget;
 use crate::options::Settings;
@@ -35,6 +35,11 @@ pub(super) struct Arguments {
     view: View,
     #[command(flatten)]
     search: Search,
+    #[command(flatten)]
+    proofs: tables::Proofs,
+    /// Also draw the solutions of each row in the terminal, up to 16 a row
+    #[arg(long, conflicts_with = "json")]
+    solutions: bool,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
@@ -50,9 +55,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
         let settings = &Settings {
             start: arguments.start.clone(),
             count: arguments.count,
+            certify: arguments.proofs.are_wanted(),
             ..settings.clone()
         };
         let gadgets = arguments.files.iter().map(Gadget::open).collect::<Result<Vec<_>>>()?;
+        gadgets.iter().try_for_each(|gadget| arguments.proofs.suit(gadget))?;
         let mut reports = Vec::new();
         for (gadget, path) in gadgets.iter().zip(&arguments.files) {
             let report = Report::new(gadget, settings)?;
@@ -60,6 +67,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
             if !arguments.json {
                 console::print(&format!("{}{report}", if reports.is_empty() { "" } else { "\n" }))?;
             }
+            if arguments.solutions {
+                tables::print_solutions(gadget, &report)?;
+            }
+            let prefix =
+                if several { format!("file-{}-", reports.len() + 1) } else { String::new() };
+            arguments.proofs.save_all(&prefix, &report)?;
             reports.push(report);
         }
         let as_json = || match &reports[..] {

@@ -10,6 +10,7 @@ mod flags;
 mod replay;
 mod report;
 mod synth;
+mod tables;
 
 use std::process::ExitCode;
 

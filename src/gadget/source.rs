@@ -50,6 +50,11 @@ impl Source {
         &self.text
     }
 
+    /// All of the text, as one word.
+    pub fn whole(self: &Arc<Self>) -> super::Word {
+        super::Word { text: self.text.clone(), place: self.place(0..self.text.len()) }
+    }
+
     pub fn place(self: &Arc<Self>, span: Range<usize>) -> Place {
         Place { source: Arc::clone(self), span }
     }

@@ -2,42 +2,58 @@
 //!
 //! A game implements the trait of its kind, and knows no engine.
 
+pub(crate) mod board;
+mod cnf;
 pub(crate) mod condition;
+pub(crate) mod filling;
 pub(crate) mod moves;
 pub(crate) mod ncl;
 pub(crate) mod network;
 pub(crate) mod picture;
 pub(crate) mod scene;
 pub(crate) mod structure;
+mod tantrix;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use crate::gadget::{Error, Header, Result, Source, Table};
+use filling::Filling;
 use moves::MoveGame;
 
 /// Reads a game's own keys from a file, and refuses any others.
 type Reader = fn(&Table) -> Result<Rules>;
 
-const GAMES: &[(&str, Reader)] =
-    &[("ncl", ncl::read_unbounded), ("bounded-ncl", ncl::read_bounded)];
+const GAMES: &[(&str, Reader)] = &[
+    ("ncl", ncl::read_unbounded),
+    ("bounded-ncl", ncl::read_bounded),
+    ("cnf", cnf::read),
+    ("tantrix", tantrix::read),
+];
 
 /// A gadget under the rules of its game, by the kind of game.
 pub(crate) enum Rules {
     Moves(Box<dyn MoveGame>),
+    Filling(Box<dyn Filling>),
 }
 
 impl Rules {
     pub fn moves(&self) -> Option<&dyn MoveGame> {
         match self {
             Self::Moves(game) => Some(&**game),
+            _ => None,
         }
     }
 
     pub fn into_moves(self) -> Option<Box<dyn MoveGame>> {
         match self {
             Self::Moves(game) => Some(game),
+            _ => None,
         }
+    }
+
+    pub fn filling(&self) -> Option<&dyn Filling> {
+        if let Self::Filling(game) = self { Some(&**game) } else { None }
     }
 }
 

@@ -244,7 +244,6 @@ impl Picture {
 /// What a game draws: a finished picture, or a graph that the renderer lays out.
 #[derive(Clone, Debug)]
 pub(crate) enum Drawing {
-    #[allow(dead_code)]
     Picture(Picture),
     Graph(Sketch),
 }

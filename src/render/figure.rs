@@ -54,6 +54,7 @@ impl Figure {
                     subject.gadget.rules.moves().expect("diagrams come from a game of moves");
                 of_moves(game, diagrams, subject)?
             }
+            Behaviour::Table(table) => super::profiles::panels(table, subject)?,
         };
         Ok(Self { title: one_line(&subject.report.header.name), panels, legend })
     }

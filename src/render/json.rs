@@ -49,6 +49,7 @@ pub(crate) fn report(report: &Report) -> Value {
         .with("origin", header.origin);
     let object = match &report.behaviour {
         Behaviour::Moves(found) => diagrams(object, found),
+        Behaviour::Table(table) => super::profiles::json(object, table),
     };
     object.with("claims", report.claims.iter().map(claim).collect::<Value>()).into()
 }
@@ -97,6 +98,7 @@ fn diagram(diagram: &PortDiagram, ports: &[String]) -> Value {
 
 fn claim(claim: &Judgement) -> Object {
     let evidence = &claim.evidence;
+    let solutions: Vec<_> = evidence.solutions.iter().map(|shown| shown.record.clone()).collect();
     Object::default()
         .with("says", claim.heading.says.as_str())
         .with("verdict", claim.verdict.to_string())
@@ -108,6 +110,8 @@ fn claim(claim: &Judgement) -> Object {
         .with("initial", evidence.initial.as_deref())
         .with("witness", evidence.witness.clone())
         .with("shortest", evidence.witness.as_ref().map(|_| !evidence.may_be_longer))
+        .with("solutions", (!solutions.is_empty()).then_some(solutions))
+        .with("certified", evidence.certificate.as_ref().map(|_| true))
 }
 
 /// Indented, but with short values on one line, so that a diff shows whole nodes and arcs.

@@ -9,7 +9,7 @@ use crate::report::Report;
 const MOST_ORDERS: usize = 200;
 
 /// `text` with everything escaped that could begin markup inside a line.
-fn plain(text: &str) -> String {
+pub(super) fn plain(text: &str) -> String {
     let mut escaped = String::new();
     for c in one_line(&text.split_whitespace().collect::<Vec<_>>().join(" ")).chars() {
         if "\\`*_[]<>|&~#$!@".contains(c) {
@@ -20,7 +20,7 @@ fn plain(text: &str) -> String {
     escaped
 }
 
-fn table(head: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+pub(super) fn table(head: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut text = format!("\n| {} |\n|{}\n", head.join(" | "), "---|".repeat(head.len()));
     text.extend(rows.into_iter().map(|row| format!("| {} |\n", row.join(" | "))));
     text
@@ -33,6 +33,7 @@ pub(super) fn document(report: &Report) -> String {
     text.extend(header.origin.map(|origin| format!("- Origin: {origin}\n")));
     text += &match &report.behaviour {
         Behaviour::Moves(found) => diagrams(found),
+        Behaviour::Table(table) => super::profiles::markdown(table),
     };
     if !report.claims.is_empty() {
         let rows = report.claims.iter().map(|claim| {

@@ -8,6 +8,7 @@ mod format;
 pub(crate) mod json;
 mod layout;
 mod markdown;
+pub(crate) mod profiles;
 mod svg;
 pub(crate) mod text;
 pub(crate) mod words;

@@ -3,6 +3,7 @@
 pub(crate) mod automaton;
 pub(crate) mod budget;
 mod compose;
+pub(crate) mod enumerate;
 pub(crate) mod explicit;
 mod explorer;
 pub(crate) mod initial;

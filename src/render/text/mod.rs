@@ -4,7 +4,7 @@ mod diagrams;
 
 use super::words::{self, paragraph};
 use crate::behaviour::Behaviour;
-use crate::claims::Judgement;
+use crate::claims::{Evidence, Judgement};
 use crate::gadget::one_line;
 use crate::report::Report;
 
@@ -14,6 +14,7 @@ pub(crate) fn report(report: &Report) -> String {
     let mut text = format!("{} ({}{origin})\n", one_line(&header.name), header.game);
     text += &match &report.behaviour {
         Behaviour::Moves(diagrams) => diagrams::all(diagrams),
+        Behaviour::Table(table) => super::profiles::text(table),
     };
     if !report.claims.is_empty() {
         text += &format!("\n{}\n", words::tally(&report.claims));
@@ -38,5 +39,11 @@ pub(crate) fn judgement(claim: &Judgement, starts: bool) -> String {
             text += &paragraph(&head, &line);
         }
     }
-    text
+    text + &solutions(&claim.evidence)
+}
+
+/// The solutions of some evidence, one below the other.
+pub(crate) fn solutions(evidence: &Evidence) -> String {
+    let boards = evidence.solutions.iter().map(|shown| super::profiles::board(&shown.text, 11));
+    boards.collect::<Vec<_>>().join("\n")
 }

@@ -1,0 +1,62 @@
+//! Profile tables: the exact number of solutions for each state of the ports.
+
+use num_bigint::BigUint;
+
+use crate::games::filling::{Filling, Port};
+use crate::search::budget::{Limit, Limited};
+use crate::search::enumerate::{Engine, Profile};
+
+pub(crate) struct Profiles {
+    pub ports: Vec<Port>,
+    /// The bare board, for the terminal.
+    pub board: String,
+    /// Every row, with the first port's state changing slowest; none if a limit was reached.
+    pub rows: Vec<Profile>,
+    pub limit: Option<Limit>,
+    /// Whether proofs were asked for.
+    pub certified: bool,
+}
+
+impl Profiles {
+    pub fn of(game: &dyn Filling, engine: &Limited<Engine<'_>>, certified: bool) -> Self {
+        let rows = engine.as_ref().map_err(|limit| *limit).and_then(Engine::profiles);
+        Self {
+            ports: game.ports().to_vec(),
+            board: game.describe(None),
+            limit: rows.as_ref().err().copied(),
+            rows: rows.unwrap_or_default(),
+            certified,
+        }
+    }
+
+    pub fn rows(&self) -> Limited<&[Profile]> {
+        self.limit.map_or(Ok(&self.rows), Err)
+    }
+
+    pub fn solvable(&self) -> impl Iterator<Item = &Profile> {
+        self.rows.iter().filter(|row| row.is_solvable())
+    }
+
+    pub fn total(&self) -> BigUint {
+        self.rows.iter().map(|row| &row.solutions).sum()
+    }
+
+    /// The titles of the columns: the ports, and then the count.
+    pub fn head(&self) -> Vec<String> {
+        self.ports.iter().map(|port| port.name.clone()).chain(["solutions".into()]).collect()
+    }
+
+    /// The words of a row, under [`Profiles::head`].
+    pub fn cells(&self, row: &Profile) -> Vec<String> {
+        let states = self.ports.iter().zip(&row.states).map(|(port, &s)| port.states[s].0.into());
+        states.chain([row.solutions.to_string()]).collect()
+    }
+}
+
+/// `a red, b blue`, for the ports that have a state.
+pub(crate) fn spelled<S: Into<Option<usize>> + Copy>(ports: &[Port], states: &[S]) -> String {
+    let word = |(port, &state): (&Port, &S)| {
+        Some(format!("{} {}", port.name, port.states[state.into()?].0))
+    };
+    ports.iter().zip(states).filter_map(word).collect::<Vec<_>>().join(", ")
+}

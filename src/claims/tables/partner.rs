@@ -1,0 +1,163 @@
+//! What another gadget asks of a profile table: one with a table of its own, or a constraint graph.
+//!
+//! Ports are matched by their signals, so two games may use opposite polarities. A state that is no
+//! signal, such as a yellow edge, matches only its namesake.
+
+use std::collections::BTreeSet;
+
+use super::Demand;
+use crate::behaviour::compare::{PortMap, Relation};
+use crate::behaviour::profiles::spelled;
+use crate::gadget::{Error, Result};
+use crate::games::filling::{self, Filling, Port, Role};
+use crate::games::network::Network;
+use crate::games::{Gadget, Rules};
+use crate::search::budget::{Budget, Limited};
+use crate::search::enumerate::{self, Engine};
+
+pub(crate) struct Partner {
+    relation: Relation,
+    ours: Vec<Port>,
+    name: String,
+    other: Other,
+    map: PortMap,
+}
+
+enum Other {
+    Table(Box<dyn Filling>),
+    Graph(Network),
+}
+
+impl Partner {
+    pub fn ports_of(gadget: &Gadget) -> Result<Vec<String>> {
+        if let Some(game) = gadget.rules.filling() {
+            return Ok(game.ports().iter().map(|port| port.name.clone()).collect());
+        }
+        let graph = gadget.rules.moves().filter(|game| game.network().is_some());
+        graph.map(|game| game.ports().to_vec()).ok_or_else(|| incomparable(gadget.name()))
+    }
+
+    pub fn new(
+        relation: Relation,
+        ours: &[Port],
+        name: String,
+        rules: Rules,
+        map: PortMap,
+    ) -> Result<Self> {
+        let other = if let Rules::Filling(game) = rules {
+            Other::Table(game)
+        } else if let Some(port) = ours.iter().find(|port| port.role.is_none()) {
+            let message =
+                format!("the port `{}` has no direction to hold against `{name}`", port.name);
+            return Err(Error::new(message).help("list it under `inputs` or `outputs`"));
+        } else {
+            let network = rules.moves().and_then(|game| game.network());
+            Other::Graph(network.ok_or_else(|| incomparable(&name))?.clone())
+        };
+        Ok(Self { relation, ours: ours.to_vec(), name, other, map })
+    }
+
+    /// The demands on `rows` of our table.
+    pub fn demands(&self, rows: &[usize], budget: &Budget) -> Limited<Vec<Demand>> {
+        let all = filling::rows(&self.ours).map_err(enumerate::too_large)?;
+        let (wishes, foreign) = match &self.other {
+            Other::Table(game) => self.of_table(&all, &**game, budget)?,
+            Other::Graph(network) => (self.of_graph(&all, network, budget)?, None),
+        };
+        let demand = |&row: &usize| {
+            let (solvable, because) = wishes[row]?;
+            let (about, because) =
+                (spelled(&self.ours, &all[row]), format!("{because} {}", self.name));
+            let asked = !solvable || self.relation != Relation::Refines;
+            asked.then(|| Demand::solvable(row, solvable, about, because))
+        };
+        let mut demands: Vec<_> = rows.iter().filter_map(demand).collect();
+        if let Some(about) = foreign.filter(|_| self.relation != Relation::Refines) {
+            let because = format!("that row is solvable in {}", self.name);
+            demands.push(Demand { rows: Vec::new(), ..Demand::solvable(0, true, about, because) });
+        }
+        Ok(demands)
+    }
+
+    /// Also a solvable row of `other`, in words, in which a port puts out a state that ours lacks.
+    fn of_table(
+        &self,
+        all: &[Vec<usize>],
+        other: &dyn Filling,
+        budget: &Budget,
+    ) -> Limited<(Vec<Wish>, Option<String>)> {
+        let rows = Engine::new(other, other.ports(), budget, false)?.solvable()?;
+        let wish = |states: &Vec<usize>| {
+            let mut theirs = vec![None; states.len()];
+            for (index, (port, &state)) in self.ours.iter().zip(states).enumerate() {
+                let twin = &other.ports()[self.map.of(index)];
+                theirs[self.map.of(index)] = match port.signal(state) {
+                    Some(signal) => Some(usize::from(signal == twin.active)),
+                    None => twin.states.iter().position(|(name, _)| *name == port.states[state].0),
+                };
+            }
+            match theirs.into_iter().collect::<Option<Vec<_>>>() {
+                Some(theirs) if rows.contains(&theirs) => Some((true, "that row is solvable in")),
+                Some(_) => Some((false, "that row has none in")),
+                None => filling::is_fed(&self.ours, states)
+                    .then_some((false, "there is no such row in")),
+            }
+        };
+        let is_ours = |theirs: &Vec<usize>| {
+            self.ours.iter().enumerate().all(|(index, port)| {
+                let (twin, state) =
+                    (&other.ports()[self.map.of(index)], theirs[self.map.of(index)]);
+                state < 2 || port.states.iter().any(|(name, _)| *name == twin.states[state].0)
+            })
+        };
+        let foreign = rows.iter().find(|row| filling::is_fed(other.ports(), row) && !is_ours(row));
+        Ok((all.iter().map(wish).collect(), foreign.map(|row| spelled(other.ports(), row))))
+    }
+
+    fn of_graph(
+        &self,
+        all: &[Vec<usize>],
+        network: &Network,
+        budget: &Budget,
+    ) -> Limited<Vec<Wish>> {
+        let signals = |states: &Vec<usize>| -> Option<Vec<bool>> {
+            self.ours.iter().zip(states).map(|(port, &state)| port.signal(state)).collect()
+        };
+        // An active input points in, and an active output points out.
+        let sides = |signals: &Vec<bool>| {
+            let side = |(index, (port, &active)): (usize, (&Port, &bool))| {
+                (network.ports[self.map.of(index)], active == (port.role == Some(Role::Output)))
+            };
+            self.ours.iter().zip(signals).enumerate().map(side).collect()
+        };
+        let patterns: Vec<_> = all.iter().filter_map(signals).collect();
+        let verdicts = enumerate::legal(network, patterns.iter().map(sides), budget)?;
+        let legal: BTreeSet<_> =
+            patterns.iter().zip(verdicts).filter(|p| p.1).map(|p| p.0).collect();
+        // Turning an edge inward never makes a graph illegal, so one step decides what is greatest.
+        let is_greatest = |signals: &Vec<bool>| {
+            let idle = |&port: &usize| self.ours[port].role == Some(Role::Output) && !signals[port];
+            (0..signals.len()).filter(idle).all(|port| {
+                let mut more = signals.clone();
+                more[port] = true;
+                !legal.contains(&more)
+            })
+        };
+        let wish = |states: &Vec<usize>| match signals(states).filter(|row| legal.contains(row)) {
+            _ if !filling::is_fed(&self.ours, states) => None,
+            None => Some((false, "that row is not legal for")),
+            Some(_) if self.relation == Relation::SameOutputs => {
+                Some((true, "that row is legal for"))
+            }
+            Some(row) => is_greatest(&row).then_some((true, "those are greatest legal outputs of")),
+        };
+        Ok(all.iter().map(wish).collect())
+    }
+}
+
+/// Whether a row must have a solution or must have none, and why; `None` if it is free.
+type Wish = Option<(bool, &'static str)>;
+
+fn incomparable(name: &str) -> Error {
+    Error::new(format!("`{name}` has no profile table and is no one-player constraint graph"))
+}

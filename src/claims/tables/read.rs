@@ -1,0 +1,256 @@
+//! Reads a `[[claim]]` of a game that is filled in. Every name is checked here, before any search.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+
+use super::{Claim, Demand, Kind, Partner};
+use crate::behaviour::compare::{PortMap, Relation};
+use crate::behaviour::profiles::spelled;
+use crate::claims::{Heading, one_or_more_words};
+use crate::gadget::{Error, Item, Result, Table, Word, same_keyword};
+use crate::games::Gadget;
+use crate::games::board::lines;
+use crate::games::condition::Condition;
+use crate::games::filling::{self, Filling, Port, Role};
+
+const GIVEN: &[&str] = &["given"];
+const COMPARISON: &[&str] = &["given", "ports"];
+const KINDS: &[(&str, &[&str])] = &[
+    ("table", GIVEN),
+    ("solutions", GIVEN),
+    ("parsimonious", GIVEN),
+    ("behaves_as", COMPARISON),
+    ("refines", COMPARISON),
+    ("same_outputs", COMPARISON),
+    ("always", GIVEN),
+    ("possible", GIVEN),
+];
+
+impl Claim {
+    pub fn read(claim: &Table, game: &dyn Filling) -> Result<Self> {
+        let (heading, key, item) = Heading::read(claim, KINDS)?;
+        let inner = |item| conditions(item, |word| filling::condition(game, word));
+        let given = || Ok(claim.optional("given", inner)?.unwrap_or(Condition::truth(true)));
+        let kind = match key {
+            "always" => Kind::Never(Condition::all(vec![given()?, inner(item)?.negated()])),
+            "possible" => Kind::Possible(Condition::all(vec![given()?, inner(item)?])),
+            _ => Reader::new(claim, game.ports())?.kind(key, item)?,
+        };
+        Ok(Self { heading, kind })
+    }
+}
+
+/// A list of conditions means all of them.
+fn conditions(item: &Item, parse: impl Fn(&Word) -> Result<Condition>) -> Result<Condition> {
+    match one_or_more_words(item)? {
+        words if words.is_empty() => Err(item.error("this is empty, so there is nothing to check")),
+        words => words.into_iter().map(parse).collect::<Result<_>>().map(Condition::all),
+    }
+}
+
+/// A condition on a row, whose facts are each a port and a state.
+struct OfPorts(Condition);
+
+impl OfPorts {
+    fn read(item: &Item, ports: &[Port]) -> Result<Self> {
+        let parse = |word: &Word| {
+            Condition::parse(word, &|statement| {
+                let names = ports.iter().map(|port| port.name.as_str());
+                let unknown = || Error::unknown("port", statement.subject, names.clone());
+                let port = names.clone().position(|name| name == statement.subject);
+                let port = port.ok_or_else(unknown)?;
+                let state = ports[port].state(statement.predicate)?;
+                Ok(Condition::Fact((port as u64) << 32 | state as u64))
+            })
+        };
+        conditions(item, parse).map(Self)
+    }
+
+    fn holds(&self, states: &[usize]) -> bool {
+        self.0.holds(&|fact| states[(fact >> 32) as usize] == fact as u32 as usize)
+    }
+}
+
+struct Reader<'a> {
+    claim: &'a Table,
+    ports: &'a [Port],
+    /// The rows that `given` leaves, each with its number in the whole table.
+    rows: Vec<(usize, Vec<usize>)>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(claim: &'a Table, ports: &'a [Port]) -> Result<Self> {
+        // A table too large to make leaves the claim unknown, whatever is read here.
+        let mut rows: Vec<_> =
+            filling::rows(ports).unwrap_or_default().into_iter().enumerate().collect();
+        if let Some(item) = claim.get("given") {
+            let (given, all) = (OfPorts::read(item, ports)?, rows.len());
+            rows.retain(|(_, states)| given.holds(states));
+            if rows.is_empty() && all > 0 {
+                return Err(item.error("no row meets this, so there is nothing to check"));
+            }
+        }
+        Ok(Self { claim, ports, rows })
+    }
+
+    fn kind(&self, key: &str, item: &Item) -> Result<Kind> {
+        let is_file = item.text().is_ok_and(|text| !text.trim().contains('\n'));
+        if let Some(ports) = self.claim.get("ports").filter(|_| !is_file) {
+            return Err(ports.error("`ports` goes only with the name of another gadget's file"));
+        }
+        let demands = match key {
+            "table" => self.table(item.word()?, true)?,
+            "solutions" => {
+                let given = self.claim.get("given").map_or(Ok(Vec::new()), one_or_more_words)?;
+                let about: Vec<_> = given.iter().map(|word| word.text.as_str()).collect();
+                let rows = self.rows.iter().map(|row| row.0).collect();
+                vec![Demand::exactly(rows, item.count()?, about.join(", "))]
+            }
+            "parsimonious" if item.boolean()? => self.parsimony(),
+            "parsimonious" => {
+                let help = r#"write `parsimonious = true` and `expect = "fails"`"#;
+                return Err(item.error("`parsimonious` can only be claimed to be true").help(help));
+            }
+            "behaves_as" if item.table().is_ok() => self.function(item)?,
+            "behaves_as" if !is_file => self.table(item.word()?, false)?,
+            "behaves_as" => return self.compared(Relation::BehavesAs, item),
+            "refines" => return self.compared(Relation::Refines, item),
+            _ => return self.compared(Relation::SameOutputs, item),
+        };
+        if demands.is_empty() && !self.rows.is_empty() {
+            return Err(
+                item.error("in no row is each input true or false, so there is nothing to check")
+            );
+        }
+        Ok(Kind::Table(demands))
+    }
+
+    fn port(&self, word: &Word) -> Result<usize> {
+        word.among("port", self.ports.iter().map(|port| port.name.as_str()))
+    }
+
+    /// The rows in which each input is true or false.
+    fn fed(&self) -> impl Iterator<Item = &(usize, Vec<usize>)> {
+        self.rows.iter().filter(|(_, states)| filling::is_fed(self.ports, states))
+    }
+
+    fn parsimony(&self) -> Vec<Demand> {
+        let mut groups = BTreeMap::<Vec<_>, Vec<_>>::new();
+        for (row, states) in self.fed() {
+            let input =
+                |(port, &state): (&Port, _)| (port.role == Some(Role::Input)).then_some(state);
+            groups
+                .entry(self.ports.iter().zip(states).map(input).collect())
+                .or_default()
+                .push(*row);
+        }
+        let demand = |(inputs, rows): (Vec<_>, _)| {
+            Demand::exactly(rows, 1_u8.into(), spelled(self.ports, &inputs))
+        };
+        groups.into_iter().map(demand).collect()
+    }
+
+    fn solvable(&self, (row, states): &(usize, Vec<usize>), solvable: bool) -> Demand {
+        let because = format!("the claim {} that row", if solvable { "has" } else { "lacks" });
+        Demand::solvable(*row, solvable, spelled(self.ports, states), because)
+    }
+
+    /// `{ c = "a active and b active" }`: when each output is active.
+    fn function(&self, item: &Item) -> Result<Vec<Demand>> {
+        let output =
+            |(name, when): &(Word, Item)| Ok((self.port(name)?, OfPorts::read(when, self.ports)?));
+        let outputs = item.table()?.entries().iter().map(output).collect::<Result<Vec<_>>>()?;
+        if outputs.is_empty() {
+            return Err(item.error("this is empty, so there is nothing to check"));
+        }
+        let demand = |row: &(usize, Vec<usize>)| {
+            let right = |(port, when): &(usize, OfPorts)| {
+                self.ports[*port].signal(row.1[*port]) == Some(when.holds(&row.1))
+            };
+            self.solvable(row, row.1.iter().all(|&state| state < 2) && outputs.iter().all(right))
+        };
+        Ok(self.fed().map(demand).collect())
+    }
+
+    /// A line of port names, and then a line for each row: with its count if `counted`, and else
+    /// for each row that has a solution.
+    fn table(&self, text: &Word, counted: bool) -> Result<Vec<Demand>> {
+        let mut lines = lines(text).into_iter().map(cells).filter(|cells| !cells.is_empty());
+        let mut head = lines.next().ok_or_else(|| text.error("the table is empty"))?;
+        if counted {
+            let is_count = head.len() > self.ports.len();
+            head.pop_if(|last| is_count && same_keyword(&last.text, "solutions"));
+        }
+        let columns = head.iter().map(|name| self.port(name)).collect::<Result<Vec<_>>>()?;
+        if columns.len() != self.ports.len() || !(0..columns.len()).all(|p| columns.contains(&p)) {
+            return Err(text.error("the first line of a table names each port once"));
+        }
+        let mut listed = BTreeMap::new();
+        for cells in lines {
+            let width = columns.len() + usize::from(counted);
+            if cells.len() != width {
+                return Err(
+                    cells[0].error(format!("expected {width} entries, found {}", cells.len()))
+                );
+            }
+            let mut states = vec![0; columns.len()];
+            for (&port, word) in columns.iter().zip(&cells) {
+                states[port] = self.ports[port].state(&word.text).map_err(|e| e.at(&word.place))?;
+            }
+            let count = cells.get(columns.len()).map(count).transpose()?;
+            if !self.rows.is_empty()
+                && self.rows.binary_search_by(|row| row.1.cmp(&states)).is_err()
+            {
+                return Err(cells[0].error("`given` leaves this row out"));
+            } else if listed.insert(states, count).is_some() {
+                return Err(cells[0].error("this row is listed twice"));
+            }
+        }
+        let demand = |row: &(usize, Vec<usize>)| match listed.get(&row.1) {
+            Some(Some(count)) => {
+                Some(Demand::exactly(vec![row.0], count.clone(), spelled(self.ports, &row.1)))
+            }
+            Some(None) => Some(self.solvable(row, true)),
+            None => {
+                (counted || filling::is_fed(self.ports, &row.1)).then(|| self.solvable(row, false))
+            }
+        };
+        Ok(self.rows.iter().filter_map(demand).collect())
+    }
+
+    fn compared(&self, relation: Relation, item: &Item) -> Result<Kind> {
+        let gadget = Gadget::read(&item.word()?.open()?)?;
+        let ours: Vec<_> = self.ports.iter().map(|port| port.name.clone()).collect();
+        let theirs = Partner::ports_of(&gadget).map_err(|error| error.at(&item.place))?;
+        let mut mapped = Vec::new();
+        for (own, other) in self.claim.section("ports")? {
+            let other = other.word()?.among("port", theirs.iter().map(String::as_str))?;
+            mapped.push((self.port(own)?, other));
+        }
+        let map = PortMap::new(&ours, &theirs, &mapped).map_err(|error| {
+            error.at(&item.place).help(r#"pair them in the claim, as in `ports = { a = "A" }`"#)
+        })?;
+        let name = gadget.name().to_owned();
+        let partner = Partner::new(relation, self.ports, name, gadget.rules, map);
+        let partner = partner.map_err(|error| error.at(&item.place))?;
+        if !self.rows.is_empty() && self.fed().next().is_none() {
+            return Err(
+                item.error("in no row is each input true or false, so there is nothing to check")
+            );
+        }
+        Ok(Kind::Compared(Box::new(partner), self.rows.iter().map(|row| row.0).collect()))
+    }
+}
+
+/// The words of a line. The bars and the rule of a Markdown table do not count.
+fn cells(line: Word) -> Vec<Word> {
+    let words = line.text.split(|c: char| c.is_whitespace() || c == '|');
+    let words = words.filter(|word| !word.trim_matches(['-', ':']).is_empty());
+    words.map(|word| Word { text: word.into(), place: line.place.narrowed(word) }).collect()
+}
+
+fn count(word: &Word) -> Result<BigUint> {
+    let count = word.text.replace(',', "").parse();
+    count.map_err(|_| word.error(format!("expected a number of solutions, found `{}`", word.text)))
+}

@@ -1,0 +1,12 @@
+//! Boards of square or hexagonal cells: written as text pictures, and built from smaller boards.
+
+pub(crate) mod drawing;
+mod grid;
+mod layout;
+mod parts;
+mod text;
+
+pub(crate) use grid::{Grid, Side, Spot, Turn, bounds};
+pub(crate) use layout::{Cell, Layout};
+pub(crate) use parts::{Named, Part, add_name, add_second_names, named};
+pub(crate) use text::{aligned, lines, tokens};

@@ -1,0 +1,93 @@
+//! DIMACS files, as solvers take them and as benchmark collections really are.
+
+use crate::gadget::{Result, Word};
+
+pub(super) const MAX_VARIABLES: usize = 4_000_000;
+
+/// A formula as its file gives it: variables count from 1, and a minus sign negates.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Dimacs {
+    pub variables: usize,
+    pub clauses: Vec<Vec<i32>>,
+    /// The variables of `c p show` or `c ind` lines, if there are such lines.
+    pub shown: Option<Vec<i32>>,
+}
+
+impl Dimacs {
+    pub fn parse(file: &Word) -> Result<Self> {
+        let (text, source) = (file.text.as_str(), file.place.source());
+        let error = |word: &str, message: String| {
+            let start = word.as_ptr().addr() - text.as_ptr().addr();
+            match source.text()[file.place.start()..].find(text) {
+                Some(at) => {
+                    let start = file.place.start() + at + start;
+                    source.place(start..start + word.len()).error(message)
+                }
+                None => file.error(message),
+            }
+        };
+        let mut header: Option<(&str, usize, usize)> = None;
+        let (mut clauses, mut clause, mut shown) = (Vec::new(), Vec::new(), None::<Vec<&str>>);
+        let literal = |word: &str, variables: usize| match word.parse::<i64>() {
+            Ok(n) if n.unsigned_abs() <= variables as u64 => Ok(n as i32),
+            Ok(_) => Err(error(
+                word,
+                format!("the literal `{word}` is beyond the {variables} variables of the header"),
+            )),
+            Err(_) => Err(error(word, format!("`{word}` is not a literal"))),
+        };
+        for line in text.lines().map(str::trim) {
+            let words: Vec<_> = line.split_whitespace().collect();
+            match words[..] {
+                [] => {}
+                ["c", "p", "show", ref list @ ..] | ["c", "ind", ref list @ ..] => {
+                    shown.get_or_insert_default().extend(list);
+                }
+                _ if line.starts_with(['c', 'C']) => {}
+                _ if line.starts_with('%') => break,
+                ["p" | "P", ref rest @ ..] if header.is_none() => {
+                    let sizes = match rest {
+                        [cnf, variables, count] if cnf.eq_ignore_ascii_case("cnf") => {
+                            variables.parse().ok().zip(count.parse().ok())
+                        }
+                        _ => None,
+                    };
+                    let wrong = || error(line, "expected `p cnf VARIABLES CLAUSES`".to_owned());
+                    let (variables, count) = sizes.ok_or_else(wrong)?;
+                    if variables > MAX_VARIABLES {
+                        let message = format!("a formula has at most {MAX_VARIABLES} variables");
+                        return Err(error(line, message));
+                    }
+                    header = Some((line, variables, count));
+                }
+                _ => {
+                    let early =
+                        || error(line, "expected `p cnf VARIABLES CLAUSES` first".to_owned());
+                    let (_, variables, _) = header.ok_or_else(early)?;
+                    for word in words {
+                        match literal(word, variables)? {
+                            0 => clauses.push(std::mem::take(&mut clause)),
+                            literal => clause.push(literal),
+                        }
+                    }
+                }
+            }
+        }
+        let missing =
+            || error(&text[..0], "the line `p cnf VARIABLES CLAUSES` is missing".to_owned());
+        let (line, variables, count) = header.ok_or_else(missing)?;
+        clauses.extend((!clause.is_empty()).then_some(clause));
+        if clauses.len() != count {
+            let found = clauses.len();
+            let message = format!("the header promises {count} clauses, and the file has {found}");
+            return Err(error(line, message).help("each clause ends with `0`"));
+        }
+        let listed = |words: Vec<&str>| {
+            let words = words.into_iter().filter(|&word| word != "0");
+            words.map(|word| literal(word, variables).map(i32::abs)).collect::<Result<Vec<_>>>()
+        };
+        let mut shown = shown.map(listed).transpose()?;
+        shown.iter_mut().for_each(|list| list.retain(|&variable| variable != 0));
+        Ok(Self { variables, clauses, shown })
+    }
+}

@@ -1,0 +1,206 @@
+//! Profile tables for the terminal, as JSON and Markdown, and as pictures of their solutions.
+
+use serde_json::{Map, Value};
+
+use super::figure::{Panel, View};
+use super::format::{Subject, Unwritten};
+use super::json::{self, Object};
+use super::markdown;
+use super::words::{WIDTH, counted, grouped, paragraph};
+use crate::behaviour::profiles::{Profiles, spelled};
+use crate::gadget::one_line;
+use crate::games::board::aligned;
+use crate::games::filling::{Filling, Port, Role};
+use crate::games::picture::Drawing;
+use crate::search::enumerate::Profile;
+
+/// A longer table is shown without its rows that have no solution, and then cut short.
+const ALL_ROWS: usize = 16;
+const MOST_ROWS: usize = 256;
+const MOST_BOARD_LINES: usize = 60;
+const MOST_PANELS: usize = 48;
+
+/// A board, indented, if it fits on a screen.
+pub(crate) fn board(text: &str, indent: usize) -> String {
+    let is_wide = text.lines().any(|line| line.chars().count() > 2 * WIDTH);
+    if is_wide || text.lines().count() > MOST_BOARD_LINES {
+        return format!("{:indent$}(too large for the terminal: use -o FILE.svg)\n", "");
+    }
+    indented(text, indent)
+}
+
+fn indented(text: &str, indent: usize) -> String {
+    let line = |line| format!("{:indent$}{}", "", one_line(line)).trim_end().to_owned() + "\n";
+    text.lines().map(line).collect()
+}
+
+/// The rows to list, and a sentence on the others.
+fn listed(table: &Profiles) -> (Vec<&Profile>, Option<String>) {
+    if table.rows.len() <= ALL_ROWS {
+        return (table.rows.iter().collect(), None);
+    }
+    let solvable = table.solvable().count();
+    let rest = match (solvable.checked_sub(MOST_ROWS + 1), table.rows.len() - solvable) {
+        (Some(_), _) => {
+            Some(format!("{} are solvable; --json lists them all", counted(solvable, "row")))
+        }
+        (None, 0) => None,
+        (None, rest) => Some(format!("no solution in {}", counted(rest, "other row"))),
+    };
+    (table.solvable().take(MOST_ROWS).collect(), rest)
+}
+
+/// `inputs a, b (active when blank); output c (active when coloured)`
+fn roles(ports: &[Port]) -> Option<String> {
+    let kind = |port: &Port| (port.role, port.states[usize::from(port.active)].0);
+    let group = |ports: &[Port]| {
+        let (role, active) = kind(&ports[0]);
+        let names: Vec<_> = ports.iter().map(|port| port.name.as_str()).collect();
+        let plural = if names.len() > 1 { "s" } else { "" };
+        Some(format!("{}{plural} {} (active when {active})", role?.name(), names.join(", ")))
+    };
+    let groups: Vec<_> = ports.chunk_by(|a, b| kind(a) == kind(b)).filter_map(group).collect();
+    (!groups.is_empty()).then(|| groups.join("; "))
+}
+
+fn proofs(table: &Profiles) -> Option<String> {
+    let proved = table.rows.iter().filter(|row| row.certificate.is_some()).count();
+    let mut text = format!(
+        "{} of {} with a checked DRAT proof",
+        grouped(proved),
+        counted(table.rows.len(), "row")
+    );
+    if proved < table.rows.len() {
+        text += "; the others have too many solutions to list, and their counts have no proof";
+    }
+    table.certified.then_some(text)
+}
+
+pub(super) fn text(table: &Profiles) -> String {
+    let mut text = format!("\n{}\n", board(&table.board, 2));
+    if let Some(limit) = table.limit {
+        return text + &paragraph("unknown: ", &format!("the search reached {limit}"));
+    }
+    let total = counted(table.total(), "solution");
+    if table.ports.is_empty() {
+        text += &format!("{total}\n");
+    } else {
+        text += &format!("profile table: {total} in {}\n", counted(table.rows.len(), "row"));
+        text.extend(roles(&table.ports).map(|roles| paragraph("  ", &roles)));
+        let (rows, rest) = listed(table);
+        let rows = rows.into_iter().map(|row| table.cells(row));
+        text += &indented(&aligned(&[table.head()].into_iter().chain(rows).collect::<Vec<_>>()), 4);
+        text.extend(rest.map(|rest| paragraph("    ", &rest)));
+    }
+    text.extend(proofs(table).map(|proofs| paragraph("  ", &proofs)));
+    text
+}
+
+/// Up to `most` solutions of each row, with their captions.
+fn examples(table: &Profiles, most: usize) -> impl Iterator<Item = (String, &[bool])> {
+    table.solvable().flat_map(move |row| {
+        let states = spelled(&table.ports, &row.states);
+        (1..).zip(&row.examples).take(most).map(move |(number, solution)| {
+            let which = format!("solution {number} of {}", grouped(&row.solutions));
+            let caption = match (states.is_empty(), row.examples.len()) {
+                (true, _) => which,
+                (false, 1) => states.clone(),
+                (false, _) => format!("{states}: {which}"),
+            };
+            (caption, solution.as_slice())
+        })
+    })
+}
+
+/// The listed solutions of every row, for the terminal.
+pub(crate) fn solutions(table: &Profiles, game: &dyn Filling) -> String {
+    let drawn = |(caption, solution)| {
+        format!("\n{caption}\n{}", indented(&game.describe(Some(solution)), 2))
+    };
+    examples(table, usize::MAX).map(drawn).collect()
+}
+
+pub(super) fn markdown(table: &Profiles) -> String {
+    // A fence ends only at one as long as itself.
+    let fence = "`".repeat(table.board.matches('`').count().max(2) + 1);
+    let mut text = format!("\n{fence}\n{}{fence}\n\n## Profile table\n\n", board(&table.board, 0));
+    if let Some(limit) = table.limit {
+        return text + &format!("- Unknown: the search reached {limit}\n");
+    }
+    let (rows, rest) = listed(table);
+    let total = counted(table.total(), "solution");
+    let notes = [Some(total), roles(&table.ports), rest, proofs(table)].into_iter().flatten();
+    text.extend(notes.map(|note| format!("- {}\n", markdown::plain(&note))));
+    let head: Vec<_> = table.head().iter().map(|title| markdown::plain(title)).collect();
+    let head: Vec<_> = head.iter().map(String::as_str).collect();
+    text + &markdown::table(&head, rows.into_iter().map(|row| table.cells(row)))
+}
+
+pub(super) fn json(object: Object, table: &Profiles) -> Object {
+    let signal = |port: &Port| {
+        let meaning = Object::default()
+            .with("role", port.role.map(Role::name))
+            .with("false", port.states[0].0)
+            .with("true", port.states[1].0)
+            .with("active", port.active);
+        (port.name.clone(), meaning.into())
+    };
+    let state = |(port, &state): (&Port, &usize)| {
+        (
+            port.name.clone(),
+            if state < 2 { (state == 1).into() } else { port.states[state].0.into() },
+        )
+    };
+    let row = |row: &Profile| {
+        Object::default()
+            .with("ports", table.ports.iter().zip(&row.states).map(state).collect::<Map<_, _>>())
+            .with("solutions", json::count(&row.solutions))
+            .with("certified", table.certified.then_some(row.certificate.is_some()))
+    };
+    object
+        .with("ports", table.ports.iter().map(|port| port.name.as_str()).collect::<Value>())
+        .with("signals", table.ports.iter().map(signal).collect::<Map<_, _>>())
+        .with("limit", table.limit.map(|limit| limit.to_string()))
+        .with("solutions", table.limit.is_none().then(|| json::count(&table.total())))
+        .with(
+            "profiles",
+            table.limit.is_none().then(|| table.rows.iter().map(row).collect::<Value>()),
+        )
+}
+
+/// The bare board; or a solution of each row, and those that refute claims; or all listed solutions.
+pub(super) fn panels(
+    table: &Profiles,
+    subject: Subject<'_>,
+) -> Result<(Vec<Panel>, Vec<String>), Unwritten> {
+    let game = subject.gadget.rules.filling().expect("a table comes from a game that is filled in");
+    let panel = |caption: &str, picture| Panel {
+        caption: one_line(caption),
+        drawing: Drawing::Picture(picture),
+    };
+    let name = subject.gadget.name();
+    if subject.view == View::Gadget {
+        return Ok((vec![panel(name, game.draw(None))], Vec::new()));
+    }
+    table.rows()?;
+    let most = if subject.view == View::States { usize::MAX } else { 1 };
+    let drawn = |(caption, solution): (String, _)| panel(&caption, game.draw(Some(solution)));
+    let mut panels: Vec<_> = examples(table, most).take(MOST_PANELS).map(drawn).collect();
+    let mut legend = vec![match panels.len() {
+        0 => format!("{} has no solution.", one_line(name)),
+        shown => format!("{}: {shown} of {}.", one_line(name), counted(table.total(), "solution")),
+    }];
+    if panels.is_empty() {
+        panels.push(panel(name, game.draw(None)));
+    }
+    for (number, claim) in (1..).zip(&subject.report.claims) {
+        if claim.verdict == crate::claims::Verdict::Fails && !claim.evidence.solutions.is_empty() {
+            let caption = format!("against claim {number}");
+            panels.extend(
+                claim.evidence.solutions.iter().map(|s| panel(&caption, s.picture.clone())),
+            );
+            legend.push(format!("Claim {number} fails: {}", one_line(&claim.heading.says)));
+        }
+    }
+    Ok((panels, legend))
+}

@@ -1,0 +1,128 @@
+//! A formula in conjunctive normal form, and the gates from which encoders build one.
+//!
+//! Every gate defines its output in both directions, so it adds no models.
+
+use std::fmt::Write;
+
+use super::Literal;
+
+const MAX_LITERALS: usize = 60_000_000;
+
+/// An encoding would be larger than we can hold. It names what there is too much of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TooLarge(pub &'static str);
+
+impl TooLarge {
+    pub const FORMULA: Self = Self("the size of a formula (60 million literals)");
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Formula {
+    variables: usize,
+    literals: Vec<Literal>,
+    ends: Vec<u32>,
+}
+
+impl Formula {
+    pub fn with_variables(variables: usize) -> Self {
+        Self { variables, ..Self::default() }
+    }
+
+    pub fn variables(&self) -> usize {
+        self.variables
+    }
+
+    pub fn variable(&mut self) -> Literal {
+        self.variables += 1;
+        Literal::of(self.variables - 1)
+    }
+
+    pub fn clause(&mut self, literals: impl IntoIterator<Item = Literal>) {
+        self.literals.extend(literals);
+        self.ends.push(u32::try_from(self.literals.len()).expect("encoders ask for room"));
+    }
+
+    pub fn clauses(&self) -> impl Iterator<Item = &[Literal]> {
+        let starts = [0].into_iter().chain(self.ends.iter().copied());
+        starts.zip(&self.ends).map(|(start, &end)| &self.literals[start as usize..end as usize])
+    }
+
+    /// Says whether `literals` more would fit. An encoder asks before each large step.
+    pub fn room(&self, literals: usize) -> Result<(), TooLarge> {
+        let fits = self.literals.len().saturating_add(literals) <= MAX_LITERALS;
+        if fits { Ok(()) } else { Err(TooLarge::FORMULA) }
+    }
+
+    /// A literal that is true exactly when one of `parts` is.
+    pub fn any(&mut self, parts: &[Literal]) -> Literal {
+        if let [only] = parts {
+            return *only;
+        }
+        let gate = self.variable();
+        for &part in parts {
+            self.clause([!part, gate]);
+        }
+        self.clause(parts.iter().copied().chain([!gate]));
+        gate
+    }
+
+    /// A literal that is true exactly when all `parts` are.
+    pub fn all(&mut self, parts: &[Literal]) -> Literal {
+        let negated: Vec<_> = parts.iter().map(|&part| !part).collect();
+        !self.any(&negated)
+    }
+
+    /// A literal that is true exactly when `count` or more of `parts` are.
+    pub fn at_least(&mut self, count: usize, parts: &[Literal]) -> Result<Literal, TooLarge> {
+        match count {
+            0 => return Ok(self.all(&[])),
+            1 => return Ok(self.any(parts)),
+            _ if count == parts.len() => return Ok(self.all(parts)),
+            _ if count > parts.len() => return Ok(self.any(&[])),
+            _ => self.room(14 * count * parts.len())?,
+        }
+        // `reached[k]`: more than `k` of the parts so far are true.
+        let mut reached = vec![self.any(&[]); count];
+        for &part in parts {
+            for k in (0..count).rev() {
+                let now = if k == 0 { part } else { self.all(&[reached[k - 1], part]) };
+                reached[k] = self.any(&[reached[k], now]);
+            }
+        }
+        Ok(reached[count - 1])
+    }
+
+    pub fn at_most_one(&mut self, parts: &[Literal]) {
+        const PAIRWISE: usize = 6;
+        if parts.len() > PAIRWISE {
+            let mut groups = Vec::new();
+            for group in parts.chunks(PAIRWISE - 2) {
+                self.at_most_one(group);
+                groups.push(self.any(group));
+            }
+            return self.at_most_one(&groups);
+        }
+        for (i, &first) in parts.iter().enumerate() {
+            for &second in &parts[i + 1..] {
+                self.clause([!first, !second]);
+            }
+        }
+    }
+
+    pub fn exactly_one(&mut self, parts: &[Literal]) {
+        self.clause(parts.iter().copied());
+        self.at_most_one(parts);
+    }
+
+    /// The formula as a DIMACS file.
+    pub fn dimacs(&self) -> String {
+        let mut text = format!("p cnf {} {}\n", self.variables, self.ends.len());
+        for clause in self.clauses() {
+            for literal in clause {
+                write!(text, "{} ", literal.0).expect("a string takes any text");
+            }
+            text.push_str("0\n");
+        }
+        text
+    }
+}
