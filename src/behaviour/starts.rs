@@ -6,8 +6,14 @@ use super::diagram::PortDiagram;
 use crate::games::moves::{MoveGame, Start};
 use crate::search::Explorer;
 use crate::search::automaton::Automaton;
-use crate::search::budget::{Limit, Limited};
+use crate::search::budget::{Budget, Limit, Limited};
+use crate::search::explicit::StateGraph;
+use crate::search::initial;
 use crate::search::question::{Counts, Variant};
+use crate::search::solve::Aim;
+
+/// Unless --count asks for them, a whole puzzle's states are counted only if they fit this many words.
+const PUZZLE_WORDS: usize = 100_000;
 
 pub(crate) struct Diagrams {
     pub ports: Vec<String>,
@@ -66,6 +72,9 @@ impl Diagrams {
             if counts_only {
                 return Ok((explorer.counts(index)?, None));
             }
+            if game.ports().is_empty() && Aim::of(game).is_ok() {
+                return whole_puzzle(game, index, &explorer.budget);
+            }
             let family = Family::of(game, explorer, index)?;
             Ok((explorer.variants(index)?.1.clone(), Some(family)))
         };
@@ -83,4 +92,26 @@ impl Diagrams {
             starts,
         }
     }
+}
+
+/// With no ports, the diagram is one node, and needs no search.
+fn whole_puzzle(
+    game: &dyn MoveGame,
+    start: usize,
+    budget: &Budget,
+) -> Limited<(Counts, Option<Family>)> {
+    let trial = budget.trial((PUZZLE_WORDS / game.words()) as u64);
+    let counts = initial::all(game, start, &trial).and_then(|initial| {
+        let (states, transitions) = StateGraph::count(game, &initial, &trial)?;
+        Ok(Counts {
+            initial_states: Some((initial.len() / game.words()).into()),
+            states: Some(states.into()),
+            transitions: Some(transitions.into()),
+        })
+    });
+    let counts = if let Err(Limit::Capacity(_)) = counts { Counts::default() } else { counts? };
+    let example = initial::first(game, start, budget, |_| true)?.expect("a start has a state");
+    let variant = Variant { orders: Automaton(vec![Vec::new()]), example };
+    let diagram = PortDiagram::new(game, start, &variant.orders, budget)?;
+    Ok((counts, Some(Family { variants: vec![(variant, diagram.clone())], diagram })))
 }

@@ -120,6 +120,18 @@ pub(crate) enum Undecided {
     Refused(String),
 }
 
+impl fmt::Display for Undecided {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Limit(limit) => write!(f, "the search reached {limit}"),
+            Self::Refused(why) => write!(
+                f,
+                "the rules refused the engine's witness ({why}). This is a bug in explore: please report it"
+            ),
+        }
+    }
+}
+
 impl From<Limit> for Undecided {
     fn from(limit: Limit) -> Self {
         Self::Limit(limit)
@@ -139,14 +151,10 @@ pub(crate) struct Judgement {
 
 impl Judgement {
     pub fn new(heading: Heading, finding: Finding) -> Self {
-        let unknown = |reason| (Verdict::Unknown, Evidence::because(reason));
         let (verdict, evidence) = match finding {
             Ok((true, evidence)) => (Verdict::Holds, evidence),
             Ok((false, evidence)) => (Verdict::Fails, evidence),
-            Err(Undecided::Limit(limit)) => unknown(format!("the search reached {limit}")),
-            Err(Undecided::Refused(why)) => unknown(format!(
-                "the rules refused the engine's witness ({why}). This is a bug in explore: please report it"
-            )),
+            Err(undecided) => (Verdict::Unknown, Evidence::because(undecided.to_string())),
         };
         Self { heading, verdict, evidence }
     }

@@ -9,6 +9,7 @@ mod files;
 mod flags;
 mod replay;
 mod report;
+mod solve;
 mod synth;
 mod tables;
 
@@ -49,6 +50,8 @@ enum Command {
     Compare(compare::Arguments),
     /// Say which edges never move, and what can go without changing the behaviour
     Explain(explain::Arguments),
+    /// Decide a whole puzzle, and print a solution
+    Solve(solve::Arguments),
     /// Search for a gadget, or prove that there is none within bounds
     Synth(synth::Arguments),
 }
@@ -102,6 +105,7 @@ pub fn run() -> ExitCode {
         Some(Command::Replay(arguments)) => replay::run(arguments),
         Some(Command::Compare(arguments)) => compare::run(arguments),
         Some(Command::Explain(arguments)) => explain::run(arguments),
+        Some(Command::Solve(arguments)) => solve::run(arguments),
         Some(Command::Synth(arguments)) => synth::run(arguments),
     };
     ExitCode::from(match status.unwrap_or_else(|error| Status::after(&error)) {

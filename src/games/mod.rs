@@ -4,13 +4,20 @@
 
 pub(crate) mod board;
 mod cnf;
+mod columns;
 pub(crate) mod condition;
 pub(crate) mod filling;
+mod joins;
+mod locks;
+mod mahjong;
 pub(crate) mod moves;
 pub(crate) mod ncl;
 pub(crate) mod network;
+mod pairs;
 pub(crate) mod picture;
+pub(crate) mod puzzle;
 pub(crate) mod scene;
+mod shisen_sho;
 pub(crate) mod structure;
 mod tantrix;
 
@@ -29,6 +36,8 @@ const GAMES: &[(&str, Reader)] = &[
     ("bounded-ncl", ncl::read_bounded),
     ("cnf", cnf::read),
     ("tantrix", tantrix::read),
+    ("mahjong", mahjong::read),
+    ("shisen-sho", shisen_sho::read),
 ];
 
 /// A gadget under the rules of its game, by the kind of game.

@@ -144,6 +144,11 @@ pub(crate) trait MoveGame: Moves {
     #[allow(dead_code)]
     fn scene(&self, state: &[u64]) -> Scene;
 
+    /// The position as one to be won, or why it is none. `None` in a game whose [`Network`] says.
+    fn puzzle(&self) -> Option<Result<&dyn super::puzzle::Puzzle>> {
+        None
+    }
+
     /// The gadget as a graph, in the games where it is one.
     fn structure(&self) -> Option<&dyn super::structure::Structure> {
         None

@@ -167,7 +167,6 @@ pub(crate) enum Shape {
 }
 
 impl Shape {
-    #[allow(dead_code)]
     pub fn line(from: Point, to: Point, pen: Pen) -> Self {
         let points = [from, from, to, to];
         Self::Curve { points, pen }
@@ -176,6 +175,11 @@ impl Shape {
     pub fn text(centre: Point, text: &str, size: f64, colour: Colour) -> Self {
         let label = text.into();
         Self::Text { centre, label, size, colour }
+    }
+
+    /// Text of this `size`, or smaller if it would be wider than `room`.
+    pub fn fitted(centre: Point, text: &str, size: f64, room: f64, colour: Colour) -> Self {
+        Self::text(centre, text, size.min(room / Label::from(text).width(1.0)), colour)
     }
 
     /// Points whose bounding box holds the shape.

@@ -9,6 +9,7 @@ pub(crate) mod json;
 mod layout;
 mod markdown;
 pub(crate) mod profiles;
+pub(crate) mod solution;
 mod svg;
 pub(crate) mod text;
 pub(crate) mod words;

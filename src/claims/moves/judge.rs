@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::{Claim, Count, Kind, OfDiagram, witness};
+use super::{Claim, Count, Kind, OfDiagram, solution, witness};
 use crate::behaviour::diagram::{after, spelled};
 use crate::behaviour::starts::Family;
 use crate::claims::{Evidence, Finding, Judgement, Undecided};
@@ -69,6 +69,7 @@ impl Judge<'_, '_> {
                 Ok((breach.is_none(), Evidence::because(breach.unwrap_or_default())))
             }
             Kind::Acyclic => self.acyclic(),
+            Kind::Solvable => solution::judge(self.game, self.start, &self.explorer.budget),
         }
     }
 

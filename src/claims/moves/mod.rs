@@ -4,6 +4,7 @@ mod crossing;
 mod judge;
 mod orders;
 mod read;
+pub(crate) mod solution;
 mod witness;
 
 use num_bigint::BigUint;
@@ -39,6 +40,7 @@ enum Kind {
     Counts(Vec<(Count, BigUint)>),
     Structure(Property),
     Acyclic,
+    Solvable,
 }
 
 /// A claim that the port diagram of an initial state decides.

@@ -9,6 +9,7 @@ use crate::games::Gadget;
 use crate::games::condition::Condition;
 use crate::games::moves::{Move, MoveGame};
 use crate::games::structure::Property;
+use crate::search::solve::Aim;
 
 const SCOPE: &[&str] = &["start", "initial"];
 const COMPARISON: &[&str] = &["start", "initial", "ports"];
@@ -30,6 +31,7 @@ const KINDS: &[(&str, &[&str])] = &[
     ("vertex_kinds", &[]),
     ("max_degree", &[]),
     ("acyclic", SCOPE),
+    ("solvable", &["start"]),
 ];
 
 /// Each optional move doubles the sequences that are tried.
@@ -59,6 +61,14 @@ fn at_least_one<T>(item: &Item, values: impl Iterator<Item = Result<T>>) -> Resu
     } else {
         Ok(values)
     }
+}
+
+fn require_true(key: &str, item: &Item) -> Result<()> {
+    if item.boolean()? {
+        return Ok(());
+    }
+    let help = format!(r#"write `{key} = true` and `expect = "fails"`"#);
+    Err(item.error(format!("`{key}` can only be claimed to be true")).help(help))
 }
 
 struct Reader<'a> {
@@ -101,6 +111,10 @@ impl Reader<'_> {
                 then: optional("then")?,
             },
             "counts" => self.counts(item)?,
+            "solvable" => {
+                Aim::of(self.game).map_err(|error| error.at(&item.place))?;
+                require_true(key, item).map(|()| Kind::Solvable)?
+            }
             _ => self.structural(key, item)?,
         })
     }
@@ -177,9 +191,8 @@ impl Reader<'_> {
     fn structural(&self, key: &str, item: &Item) -> Result<Kind> {
         let no_graph = || item.error(format!("only a constraint graph can claim `{key}`"));
         let structure = self.game.structure().ok_or_else(no_graph)?;
-        if matches!(key, "planar" | "acyclic") && !item.boolean()? {
-            let help = format!(r#"write `{key} = true` and `expect = "fails"`"#);
-            return Err(item.error(format!("`{key}` can only be claimed to be true")).help(help));
+        if matches!(key, "planar" | "acyclic") {
+            require_true(key, item)?;
         }
         Ok(match key {
             "acyclic" => Kind::Acyclic,

@@ -1,0 +1,102 @@
+//! Whether a whole puzzle can be won, with a line that the plain rules have replayed.
+
+use num_bigint::BigUint;
+
+use crate::claims::{Evidence, Finding, Undecided};
+use crate::gadget::{Error, Result};
+use crate::games::moves::{Move, MoveGame, State};
+use crate::options::Settings;
+use crate::search::budget::Budget;
+use crate::search::solve::{self, Aim};
+use crate::search::{Engine, initial};
+
+pub(crate) struct Solution {
+    pub initial: State,
+    /// `None` if there is no way to win.
+    pub line: Option<Vec<Move>>,
+    /// How many winning lines have the fewest moves, if that was asked.
+    pub count: Option<BigUint>,
+}
+
+/// The answer that all initial states give. It is bad input if they differ.
+pub(crate) fn solve(
+    game: &dyn MoveGame,
+    settings: &Settings,
+) -> Result<Result<Solution, Undecided>> {
+    let (aim, budget) = (Aim::of(game)?, &settings.budget);
+    let mut first: Option<Solution> = None;
+    for start in settings.starts(game)? {
+        let mut fault = None;
+        let odd = initial::first(game, start, budget, |state| {
+            let solved = || -> Result<Solution, Undecided> {
+                let line = replayed(game, aim, start, state, settings.engine, budget)?;
+                let count = || match line {
+                    Some(_) => solve::shortest_lines(game, aim, state, budget),
+                    None => Ok(BigUint::ZERO),
+                };
+                let count = settings.count.then(count).transpose()?;
+                Ok(Solution { initial: state.to_vec(), line, count })
+            };
+            match (solved(), &first) {
+                (Ok(this), Some(first)) => {
+                    return this.line.is_some() != first.line.is_some()
+                        || this.count != first.count;
+                }
+                (Ok(this), None) => first = Some(this),
+                (Err(undecided), _) => fault = Some(undecided),
+            }
+            fault.is_some()
+        });
+        match (odd, fault, &first) {
+            (_, Some(undecided), _) => return Ok(Err(undecided)),
+            (Err(limit), ..) => return Ok(Err(limit.into())),
+            (Ok(Some(odd)), _, Some(first)) => {
+                let [one, other] = [&first.initial, &odd].map(|state| game.describe(state));
+                let message = format!("the answer from {one} is not the answer from {other}");
+                return Err(Error::new(message)
+                    .help("direct every edge under `[start]`, and pick one start with --start"));
+            }
+            _ => {}
+        }
+    }
+    Ok(Ok(first.expect("a start has an initial state")))
+}
+
+/// The claim that every initial state of the start can be won.
+pub(super) fn judge(game: &dyn MoveGame, start: usize, budget: &Budget) -> Finding {
+    let aim = Aim::of(game).expect("checked when read");
+    let mut last = Ok(None);
+    let lost = initial::first(game, start, budget, |state| {
+        last = replayed(game, aim, start, state, Engine::Auto, budget);
+        !matches!(last, Ok(Some(_)))
+    })?;
+    Ok(match last? {
+        Some(line) => (true, Evidence::because(format!("a line of {} moves wins", line.len()))),
+        None => {
+            let initial = lost.map(|state| game.describe(&state));
+            (false, Evidence { initial, ..Evidence::because("no line of moves wins") })
+        }
+    })
+}
+
+fn replayed(
+    game: &dyn MoveGame,
+    aim: Aim<'_>,
+    start: usize,
+    initial: &[u64],
+    engine: Engine,
+    budget: &Budget,
+) -> Result<Option<Vec<Move>>, Undecided> {
+    let Some(line) = solve::winning_line(game, aim, initial, engine, budget)? else {
+        return Ok(None);
+    };
+    let mut state = initial.to_vec();
+    for &action in &line {
+        budget.check(0)?;
+        state = game.play(&state, action).map_err(Undecided::Refused)?;
+    }
+    if !game.is_initial(start, initial) || !aim.is_met(initial, &state) {
+        return Err(Undecided::Refused("it is no winning line".into()));
+    }
+    Ok(Some(line))
+}

@@ -1,0 +1,170 @@
+//! A Mahjong file: cross sections seen from the side, or tiles by their coordinates, or parts.
+
+use rustc_hash::FxHashMap;
+
+use super::heap::{Heap, Spot};
+use crate::gadget::{Error, Header, Includes, Item, Result, Table, Word};
+use crate::games::columns;
+use crate::games::joins::{self, Part, Plan, require_room};
+use crate::games::locks::{self, Port};
+
+const KEYS: &[&str] = &["sections", "tiles", "inputs", "outputs"];
+const MAX_LEVELS: i64 = 64;
+const MAX_COORDINATE: i64 = 1000;
+
+#[derive(Default)]
+pub(super) struct Arrangement {
+    pub labels: Vec<String>,
+    pub spots: Vec<Spot>,
+    pub ports: Vec<Port>,
+    /// Whether it has tiles that were not written as cross sections.
+    pub from_above: bool,
+}
+
+impl Part for Arrangement {
+    const GAME: &str = "mahjong";
+
+    fn read(file: &Table, includes: &mut Includes<Self>) -> Result<Self> {
+        file.allow(&[Header::KEYS, KEYS, joins::KEYS])?;
+        if let Some(plan) = Plan::read(file, KEYS, includes)? {
+            return Ok(Self::joined(plan));
+        }
+        let mut arrangement = match (file.get("tiles"), file.get("sections")) {
+            (Some(tiles), None) => Self::read_tiles(tiles)?,
+            (Some(tiles), Some(_)) => {
+                return Err(tiles.error("give `sections` or `tiles`, not both"));
+            }
+            (None, _) => Self::read_sections(file.require("sections")?)?,
+        };
+        let mut only: FxHashMap<&str, Option<usize>> = FxHashMap::default();
+        for (tile, label) in arrangement.labels.iter().enumerate() {
+            only.entry(label).and_modify(|only| *only = None).or_insert(Some(tile));
+        }
+        arrangement.ports = locks::read(file, |word, role| match only.get(word.text.as_str()) {
+            Some(&Some(tile)) => Ok(tile),
+            Some(None) => Err(word
+                .error(format!("several tiles are labelled `{}`", word.text))
+                .help(format!("the match of a {} is outside the gadget", role.name()))),
+            None => {
+                let labels = arrangement.labels.iter().map(String::as_str);
+                Err(Error::unknown("tile", &word.text, labels).at(&word.place))
+            }
+        })?;
+        Ok(arrangement)
+    }
+
+    fn ports(&self) -> &[Port] {
+        &self.ports
+    }
+
+    fn pieces(&self) -> usize {
+        self.spots.len()
+    }
+}
+
+impl Arrangement {
+    fn add(&mut self, label: &str, spot: Spot) -> Result<()> {
+        if label.is_empty()
+            || label.contains(|c: char| c == ':' || c.is_whitespace() || c.is_control())
+        {
+            return Err(Error::new(format!(
+                "`{label}` is no label: a label is one word, without `:`"
+            )));
+        } else if spot.level >= MAX_LEVELS {
+            return Err(Error::new(format!(
+                "tiles are stacked beyond the limit of {MAX_LEVELS} levels"
+            )));
+        }
+        self.labels.push(label.to_owned());
+        self.spots.push(spot);
+        Ok(())
+    }
+
+    fn read_sections(sections: &Item) -> Result<Self> {
+        let mut arrangement = Self::default();
+        let mut origins: Vec<(&Word, &str)> = Vec::new();
+        for (y, section) in (0..).step_by(2).zip(sections.one_or_more()) {
+            let picture = section.word()?;
+            for (level, line) in (0..).zip(columns::lines(picture).rev()) {
+                let cells = (0..).step_by(2).zip(line.split_whitespace());
+                for (x, label) in cells.filter(|&(_, label)| label != ".") {
+                    let placed = |error: Error| error.at(&columns::place(picture, line, label));
+                    arrangement.add(label, Spot { x, y, level }).map_err(placed)?;
+                    origins.push((picture, line));
+                    require_room(origins.len(), section)?;
+                }
+            }
+        }
+        match arrangement.fault() {
+            Some((tile, fault)) => {
+                let (picture, line) = origins[tile];
+                let place = columns::place(picture, line, &arrangement.labels[tile]);
+                Err(place
+                    .error(fault)
+                    .help("the last line is the table, and `.` is an empty place"))
+            }
+            None => Ok(arrangement),
+        }
+    }
+
+    fn read_tiles(tiles: &Item) -> Result<Self> {
+        let mut arrangement = Self { from_above: true, ..Self::default() };
+        let items = tiles.list()?;
+        require_room(items.len(), tiles)?;
+        for item in items {
+            let Ok([x, y, level, label]) = item.list() else {
+                return Err(item.expected("a tile as `[x, y, level, label]`"));
+            };
+            let coordinate = |item: &Item| match item.integer()? {
+                value @ 0..=MAX_COORDINATE => Ok(value),
+                _ => Err(item.expected(&format!("a coordinate from 0 to {MAX_COORDINATE}"))),
+            };
+            let spot = Spot { x: coordinate(x)?, y: coordinate(y)?, level: coordinate(level)? };
+            let text = match label.text() {
+                Ok(text) => text.trim().to_owned(),
+                Err(_) => {
+                    label.integer::<u64>().map_err(|_| label.expected("a label"))?.to_string()
+                }
+            };
+            arrangement.add(&text, spot).map_err(|error| error.at(&item.place))?;
+        }
+        match arrangement.fault() {
+            Some((tile, fault)) => Err(items[tile].error(fault)),
+            None => Ok(arrangement),
+        }
+    }
+
+    /// A tile that cannot lie where it does, and why.
+    fn fault(&self) -> Option<(usize, String)> {
+        let heap = Heap::new(&self.spots);
+        (0..self.spots.len()).rev().find_map(|tile| {
+            let label = &self.labels[tile];
+            if let Some(&other) = heap.overlapping(tile, |rise| rise == 0).first() {
+                let other = &self.labels[other];
+                return Some((
+                    tile,
+                    format!("the tile `{label}` overlaps `{other}` on the same level"),
+                ));
+            }
+            let floats =
+                self.spots[tile].level > 0 && heap.overlapping(tile, |rise| rise == -1).is_empty();
+            floats.then(|| (tile, format!("the tile `{label}` floats: no tile lies under it")))
+        })
+    }
+
+    /// Each part gets rows and tile sets of its own, but a key joins the set of its lock.
+    fn joined(plan: Plan<Self>) -> Self {
+        let mut whole = Self::default();
+        let mut front = 0;
+        for (name, part) in &plan.parts {
+            whole.labels.extend(part.labels.iter().map(|label| format!("{}.{label}", name.text)));
+            whole.spots.extend(part.spots.iter().map(|spot| Spot { y: spot.y + front, ..*spot }));
+            front += part.spots.iter().map(|spot| spot.y + 2).max().unwrap_or(0);
+            whole.from_above |= part.from_above;
+        }
+        for join in &plan.joins {
+            whole.labels[join.key] = whole.labels[join.lock].clone();
+        }
+        Self { ports: plan.ports, ..whole }
+    }
+}

@@ -1,0 +1,94 @@
+//! Tiles in sets that match, numbered so that each set is a run of numbers.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use crate::gadget::{Place, Result};
+use crate::games::locks::{Port, Ports};
+use crate::games::moves::Move;
+
+/// With the limit on pieces, this keeps every matching pair within reach of [`Tiles::action`].
+const MAX_PAIRS: usize = 4_000_000;
+
+pub(in crate::games) struct Set {
+    pub label: String,
+    pub tiles: Range<usize>,
+}
+
+pub(in crate::games) struct Tiles {
+    pub sets: Vec<Set>,
+    pub ports: Ports,
+    set_of: Vec<u32>,
+    by_label: FxHashMap<String, usize>,
+    /// How many moves each tile has numbers for.
+    stride: usize,
+}
+
+impl Tiles {
+    /// Numbers the tiles with these `labels`, in whose order `ports` counts its pieces. Also
+    /// returns, for each tile, its place in `labels`.
+    pub fn new(labels: &[&str], mut ports: Vec<Port>, place: &Place) -> Result<(Self, Vec<usize>)> {
+        let mut by_label = FxHashMap::default();
+        let mut members: Vec<Vec<usize>> = Vec::new();
+        for (written, &label) in labels.iter().enumerate() {
+            let set = *by_label.entry(label.to_owned()).or_insert(members.len());
+            members.resize(members.len().max(set + 1), Vec::new());
+            members[set].push(written);
+        }
+        if members.iter().map(|set| set.len() * (set.len() - 1) / 2).sum::<usize>() > MAX_PAIRS {
+            return Err(place.error(format!("more pairs match than the limit of {MAX_PAIRS}")));
+        }
+        let (mut sets, mut set_of, mut number) = (Vec::new(), Vec::new(), vec![0; labels.len()]);
+        for (set, written) in (0..).zip(&members) {
+            let tiles = set_of.len()..set_of.len() + written.len();
+            tiles.clone().zip(written).for_each(|(tile, &written)| number[written] = tile);
+            set_of.resize(tiles.end, set);
+            sets.push(Set { label: labels[written[0]].to_owned(), tiles });
+        }
+        ports.iter_mut().for_each(|port| port.piece = number[port.piece]);
+        let count = labels.len().max(1);
+        let stride = count.min(Move::MAX as usize / count);
+        let ports = Ports::new(ports, labels.len());
+        Ok((Self { sets, ports, set_of, by_label, stride }, members.concat()))
+    }
+
+    pub fn len(&self) -> usize {
+        self.set_of.len()
+    }
+
+    pub fn set_number(&self, tile: usize) -> usize {
+        self.set_of[tile] as usize
+    }
+
+    #[inline]
+    pub fn set(&self, tile: usize) -> &Set {
+        &self.sets[self.set_number(tile)]
+    }
+
+    pub fn labelled(&self, label: &str) -> Option<&Set> {
+        self.by_label.get(label).map(|&set| &self.sets[set])
+    }
+
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        self.sets.iter().map(|set| set.label.as_str())
+    }
+
+    /// The move that takes `low` and `high`, or one tile alone if they are the same.
+    #[inline]
+    pub fn action(&self, [low, high]: [usize; 2]) -> Move {
+        (low * self.stride + (high - low)) as Move
+    }
+
+    /// Whether [`Tiles::action`] has a number for the pair, as it has for any that match.
+    pub fn has_action(&self, [low, high]: [usize; 2]) -> bool {
+        high - low < self.stride
+    }
+
+    #[inline]
+    pub fn pair(&self, action: Move) -> [usize; 2] {
+        let stride = self.stride as Move;
+        let low = (action / stride) as usize;
+        [low, low + (action % stride) as usize]
+    }
+}

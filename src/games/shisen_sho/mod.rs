@@ -1,0 +1,13 @@
+//! Shisen-Sho, after Iwamoto, Wada and Morita, "Generalized Shisen-Sho is NP-Complete".
+
+mod format;
+mod grid;
+mod rules;
+
+use super::Rules;
+use super::pairs::PairGame;
+use crate::gadget::{Result, Table};
+
+pub(super) fn read(file: &Table) -> Result<Rules> {
+    Ok(Rules::Moves(Box::new(PairGame(format::read(file)?))))
+}
