@@ -2,12 +2,26 @@
 //!
 //! `cargo bench` runs every suite, and `cargo bench -- NAME...` those named.
 
+mod explicit;
+mod graph;
 mod measure;
 mod small;
+mod stateright;
 
-const SUITES: &[(&str, fn())] = &[("small", small::run)];
+const SUITES: &[(&str, fn())] = &[
+    ("small", small::run),
+    ("crossover", explicit::crossover),
+    ("bounded", explicit::bounded),
+    ("unbounded", explicit::unbounded),
+    ("processors", explicit::processors),
+];
 
 fn main() {
+    if let [flag, path] = &std::env::args().skip(1).collect::<Vec<_>>()[..]
+        && flag == stateright::FLAG
+    {
+        return stateright::count(path);
+    }
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     if let Some(word) = wanted.iter().find(|word| SUITES.iter().all(|(name, _)| name != word)) {
         let names: Vec<_> = SUITES.iter().map(|(name, _)| *name).collect();

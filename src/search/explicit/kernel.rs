@@ -10,20 +10,11 @@
 //!
 //! The plain twin is [`Network::throwable`].
 
+use super::lanes::{self, LANES, add};
 use crate::bits;
 use crate::games::network::{Feed, Network};
 
 pub(super) const BATCH: usize = 64;
-
-/// The lanes in which lane switch `i` is on side 1.
-const LANES: [u64; 6] = [
-    0xaaaa_aaaa_aaaa_aaaa,
-    0xcccc_cccc_cccc_cccc,
-    0xf0f0_f0f0_f0f0_f0f0,
-    0xff00_ff00_ff00_ff00,
-    0xffff_0000_ffff_0000,
-    0xffff_ffff_0000_0000,
-];
 
 /// A key switch as a junction sees it.
 #[derive(Clone, Copy)]
@@ -74,7 +65,7 @@ pub(super) struct Batch {
 
 impl<'a> Kernel<'a> {
     pub fn new(network: &'a Network, initial: &[u64]) -> Self {
-        let lane_switches = busiest(network, initial);
+        let lane_switches = lanes::choose(network, initial);
         let mut key_switches = network.ports.clone();
         let is_inner = |switch: &usize| network.switches[*switch][1].is_some();
         key_switches.extend(
@@ -251,14 +242,6 @@ impl<'a> Kernel<'a> {
     }
 }
 
-/// Adds `weight` where `feeds` is set, to a count whose word `k` says "at least `k`".
-#[inline(always)]
-fn add(at_least: &mut [u64], feeds: u64, weight: usize) {
-    for k in (1..at_least.len()).rev() {
-        at_least[k] |= feeds & at_least[k.saturating_sub(weight)];
-    }
-}
-
 /// Transposes a square of bits by swapping ever smaller blocks.
 #[inline(always)]
 fn transpose(rows: &mut [u64; BATCH]) {
@@ -280,41 +263,4 @@ fn transpose(rows: &mut [u64; BATCH]) {
     swap_blocks::<2>(rows);
     swap_blocks::<1>(rows);
     swap_blocks::<0>(rows);
-}
-
-/// The inner switches that can move in the most states of some random walks. Each such move joins
-/// two states into one bundle. The choice affects speed alone.
-fn busiest(network: &Network, initial: &[u64]) -> Vec<usize> {
-    let mut rng = fastrand::Rng::with_seed(0);
-    let words = network.words();
-    let steps = (40_000 / network.switches.len().max(1)).clamp(16, 400);
-    let mut scores = vec![0.0_f64; network.switches.len()];
-    let (mut state, mut moves) = (Vec::new(), Vec::new());
-    for _ in 0..steps {
-        if moves.is_empty() {
-            state = initial[rng.usize(..initial.len() / words) * words..][..words].to_vec();
-        } else {
-            network.throw(&mut state, moves[rng.usize(..moves.len())]);
-        }
-        moves.clear();
-        network.throwable(&state, |switch| moves.push(switch));
-        moves.iter().for_each(|&switch| scores[switch] += 1.0);
-    }
-    let mut candidates: Vec<usize> =
-        (0..scores.len()).filter(|&s| network.switches[s][1].is_some()).collect();
-    let mut chosen = Vec::new();
-    while chosen.len() < LANES.len() && !candidates.is_empty() {
-        let best = (0..candidates.len())
-            .max_by(|&a, &b| scores[candidates[a]].total_cmp(&scores[candidates[b]]));
-        let switch = candidates.swap_remove(best.unwrap_or(0));
-        chosen.push(switch);
-        // Neighbours get in each other's way, so they fill fewer lanes together.
-        for end in network.switches[switch].iter().flatten() {
-            network.junctions[end.junction]
-                .feeds
-                .iter()
-                .for_each(|feed| scores[feed.switch] *= 0.8);
-        }
-    }
-    chosen
 }

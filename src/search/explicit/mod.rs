@@ -6,6 +6,7 @@
 
 mod graph;
 mod kernel;
+mod lanes;
 mod mail;
 #[cfg(target_arch = "x86_64")]
 mod processor;

@@ -325,13 +325,22 @@ impl Sweep<'_> {
                     } else {
                         &mut found[shard_of(next.clone(), shards)]
                     };
-                    bin.with_room(stride, pool).extend(next.chain(moved));
+                    // `extend` is not inlined here, and would take a fifth of the time.
+                    let block = bin.with_room(stride, pool);
+                    for word in next {
+                        block.push(word);
+                    }
+                    for word in moved {
+                        block.push(word);
+                    }
                 }
             },
         );
         if !self.kernel.network.once {
             for (bundle, &lanes) in bundles.chunks_exact(stride).zip(&batch.union) {
-                passed.with_room(stride, pool).extend(bundle[..key].iter().copied().chain([lanes]));
+                let block = passed.with_room(stride, pool);
+                block.extend_from_slice(&bundle[..key]);
+                block.push(lanes);
             }
         }
         transitions

@@ -1,0 +1,68 @@
+//! A constraint graph as a model for Stateright, written as one would for speed.
+
+use stateright::{Checker, Model, Property};
+
+use crate::graph::Graph;
+
+/// The benchmark runs itself with this flag and a file, so that the peer has a process of its own.
+pub const FLAG: &str = "--stateright";
+
+/// A state is the set of reversed edges.
+struct Game {
+    /// The edge, its bit before the move, and the guard as `(mask, value)` pairs of which one must match.
+    moves: Vec<(u128, u128, Vec<(u128, u128)>)>,
+}
+
+impl Game {
+    fn new(graph: &Graph) -> Self {
+        assert!(graph.edges.len() <= 128);
+        let mut moves = Vec::new();
+        for edge in 0..graph.edges.len() {
+            for &reversed in graph.ways() {
+                let enough = graph.guard(edge, reversed).map_or(vec![(0, 0)], |feeds| {
+                    let subset = |set: usize| {
+                        let chosen = feeds.iter().enumerate().filter(|(place, _)| set >> place & 1 == 1);
+                        let (mask, value, inflow) = chosen.fold((0, 0, 0), |sum, (_, &(other, weight, when))| {
+                            (sum.0 | 1 << other, sum.1 | u128::from(when) << other, sum.2 + weight)
+                        });
+                        (inflow == 2).then_some((mask, value))
+                    };
+                    (0..1 << feeds.len()).filter_map(subset).collect()
+                });
+                moves.push((1 << edge, u128::from(reversed) << edge, enough));
+            }
+        }
+        Self { moves }
+    }
+}
+
+impl Model for Game {
+    type State = u128;
+    type Action = u128;
+
+    fn init_states(&self) -> Vec<u128> {
+        vec![0]
+    }
+
+    fn actions(&self, state: &u128, actions: &mut Vec<u128>) {
+        for (edge, before, enough) in &self.moves {
+            if state & edge == *before && enough.iter().any(|(mask, value)| state & mask == *value) {
+                actions.push(*edge);
+            }
+        }
+    }
+
+    fn next_state(&self, state: &u128, edge: u128) -> Option<u128> {
+        Some(state ^ edge)
+    }
+
+    /// With nothing left to find, the checker would stop at once.
+    fn properties(&self) -> Vec<Property<Self>> {
+        vec![Property::always("search all", |_, _| true)]
+    }
+}
+
+pub fn count(path: &str) {
+    let checker = Game::new(&Graph::read(path)).checker().threads(2).spawn_bfs().join();
+    println!("{}", checker.unique_state_count());
+}
