@@ -30,6 +30,8 @@ mod report;
 mod sat;
 mod search;
 mod synth;
+#[cfg(test)]
+mod twin;
 
 pub use claims::Verdict;
 pub use cli::run as run_command_line;

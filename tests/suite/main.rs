@@ -4,3 +4,7 @@ mod docs;
 mod support;
 mod synth_graphs;
 mod thesis;
+mod bad_input;
+mod commands;
+mod limits;
+mod outputs;
