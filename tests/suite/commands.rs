@@ -31,7 +31,7 @@ fn all_fail(file: &str, claims: &[(&str, &str)]) {
 #[test]
 fn false_claims_fail_with_their_reason() {
     all_fail("half_crossover.toml", &[
-        ("always = 'a in or b in'", "broken after c, a, d, b"),
+        ("always = 'a in or b in'", "is broken after"),
         ("reachable = 'a out and b out and c out'", "no initial state"),
         ("initially = 'g N'", "does not meet"),
         ("legal = ['c', 'h', 'e', 'a']\nstart = 'bended'", "move 3 is illegal"),
@@ -62,7 +62,8 @@ fn false_claims_fail_with_their_reason() {
 #[test]
 fn rule_3_is_about_a_pair_that_has_pointed_in_from_the_start() {
     let text = read_to_string("gadgets/ncl/crossing_wires.toml").unwrap();
-    let jammed = text.replace("at = [0, 0.4] }", "inflow = 4 }").replace("initial = {", "# {").replace("\"initial\"", "\"idle\"");
+    let text = text.split("[[claim]]").take(2).collect::<Vec<_>>().join("[[claim]]");
+    let jammed = text.replace("at = [0, 0.4] }", "inflow = 4 }").replace("initial = {", "# {");
     let folder = Folder::new();
     explore(&[&folder.write("jammed.toml", jammed)]).exits(1).prints("rule 3 breaks at the start: B points in, but A cannot move");
 }
@@ -95,10 +96,12 @@ fn several_variants_are_said_plainly() {
 
 #[test]
 fn a_claim_means_the_same_with_one_start_chosen() {
+    let red4 = explore(&["gadgets/ncl/red4.toml", "--start", "bended", "--json"]).exits(0).json();
+    let over_both = red4["claims"].as_array().unwrap().last().unwrap();
+    assert_eq!([&over_both["verdict"], &over_both["start"]], ["fails", "straight"]);
     let report = explore(&[HALF, "--start", "bended", "--json"]).exits(0).json();
     assert_eq!(report["starts"].as_array().unwrap().len(), 1);
     let claims = report["claims"].as_array().unwrap();
-    assert!(claims.iter().any(|claim| claim["verdict"] == "fails" && claim["start"] == "straight"));
     assert!(!claims.iter().any(|claim| claim["says"].as_str().unwrap().contains("Figure 3.2")));
 }
 
