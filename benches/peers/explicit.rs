@@ -31,7 +31,12 @@ fn member(bounded: bool, power: u32, series: u64) -> String {
     for seed in 1000 * series.. {
         std::fs::write(&path, Graph::random(bounded, quartets, seed).toml()).unwrap();
         let limit = (2 * least).to_string();
-        let output = Command::new(EXPLORE).arg(&path).args(COUNT).args(["--max-states", &limit]).output().unwrap();
+        let output = Command::new(EXPLORE)
+            .arg(&path)
+            .args(COUNT)
+            .args(["--max-states", &limit])
+            .output()
+            .unwrap();
         assert!(matches!(output.status.code(), Some(0 | 3)), "{output:?}");
         match states(&output.stdout) {
             Some(states) if states >= least => break,
@@ -47,19 +52,30 @@ fn spin(graph: &Graph, states: u64) -> Measured {
     std::fs::write(scratch("model.pml"), graph.promela()).unwrap();
     let flags = "-O3 -march=native -DSAFETY -DNOREDUCE -DNOFAIR -DNOBOUNDCHECK -DMEMLIM=8000";
     let mut build = Command::new("sh");
-    build.args(["-c", &format!("spin -a model.pml && gcc {flags} -w -o pan pan.c")]).current_dir(scratch(""));
+    build
+        .args(["-c", &format!("spin -a model.pml && gcc {flags} -w -o pan pan.c")])
+        .current_dir(scratch(""));
     assert!(build.status().unwrap().success(), "this benchmark needs spin and gcc");
     // A table to suit the size, and room for a path through every state where edges move freely.
     let table = format!("-w{}", states.next_power_of_two().ilog2() + 1);
     let depth = format!("-m{}", if graph.bounded { 10_000 } else { states + 1 });
-    let measured = median(if states < 500_000 { 3 } else { 1 }, scratch("pan"), &[&table, &depth, "-E"]);
-    let stored = measured.stdout.lines().find_map(|line| line.trim().strip_suffix(" states, stored"));
-    assert_eq!(stored.and_then(|stored| stored.parse().ok()), Some(states as f64), "{}", measured.stdout);
+    let measured =
+        median(if states < 500_000 { 3 } else { 1 }, scratch("pan"), &[&table, &depth, "-E"]);
+    let stored =
+        measured.stdout.lines().find_map(|line| line.trim().strip_suffix(" states, stored"));
+    assert_eq!(
+        stored.and_then(|stored| stored.parse().ok()),
+        Some(states as f64),
+        "{}",
+        measured.stdout
+    );
     measured
 }
 
 fn compare(name: &str, path: &str) {
-    let ours = |runs, flags: &[&str], threads| median(runs, EXPLORE, &[&[path, "--threads", threads], flags].concat());
+    let ours = |runs, flags: &[&str], threads| {
+        median(runs, EXPLORE, &[&[path, "--threads", threads], flags].concat())
+    };
     let graph = Graph::read(path);
     let first = ours(1, &COUNT, "2");
     let states = states(first.stdout.as_bytes()).expect("a count");
@@ -73,7 +89,12 @@ fn compare(name: &str, path: &str) {
         measured
     });
     let peer = |peer: &Measured| {
-        format!("{:.0}× ({:.2} s, {:.0} MB)", peer.seconds / two.seconds, peer.seconds, peer.megabytes)
+        format!(
+            "{:.0}× ({:.2} s, {:.0} MB)",
+            peer.seconds / two.seconds,
+            peer.seconds,
+            peer.megabytes
+        )
     };
     row(&[
         name.into(),
@@ -86,7 +107,8 @@ fn compare(name: &str, path: &str) {
     ]);
 }
 
-const COLUMNS: &[&str] = &["graph", "states", "`explore`", "one thread", "with diagram", "SPIN", "Stateright"];
+const COLUMNS: &[&str] =
+    &["graph", "states", "`explore`", "one thread", "with diagram", "SPIN", "Stateright"];
 
 pub fn crossover() {
     head(COLUMNS);
@@ -114,7 +136,8 @@ pub fn processors() {
     head(&["`EXPLORE_CPU`", "flat crossover, one thread"]);
     for cpu in ["portable", "avx2", "best"] {
         let setting = format!("EXPLORE_CPU={cpu}");
-        let measured = median(7, "env", &[&[&setting, EXPLORE, FLAT, "--threads", "1"], &COUNT[..]].concat());
+        let measured =
+            median(7, "env", &[&[&setting, EXPLORE, FLAT, "--threads", "1"], &COUNT[..]].concat());
         row(&[cpu.into(), format!("{:.3} s", measured.seconds)]);
     }
 }

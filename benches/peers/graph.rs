@@ -30,7 +30,9 @@ impl Graph {
         ];
         let mut random = fastrand::Rng::with_seed(seed);
         let ends = |weight, inward| -> Vec<usize> {
-            let of = |vertex: usize| KINDS[vertex % 4].map(|end| (end == (weight, inward)).then_some(vertex));
+            let of = |vertex: usize| {
+                KINDS[vertex % 4].map(|end| (end == (weight, inward)).then_some(vertex))
+            };
             (0..4 * quartets).flat_map(of).flatten().collect()
         };
         let mut edges = Vec::new();
@@ -54,14 +56,18 @@ impl Graph {
     /// Reads a file with no parts, whose one start directs every edge.
     pub fn read(path: &str) -> Self {
         let file: toml::Table = std::fs::read_to_string(path).expect(path).parse().expect(path);
-        let start = file["start"].as_table().and_then(|starts| starts.values().next()).expect("a start");
+        let start =
+            file["start"].as_table().and_then(|starts| starts.values().next()).expect("a start");
         let mut numbers = BTreeMap::new();
         let edge = |(name, edge): (&String, &toml::Value)| {
             let names = edge["ends"].as_array().expect("ends");
             let mut end = |side: usize| {
                 let weight = edge["weight"].get(side).unwrap_or(&edge["weight"]);
                 let (vertex, next) = (names.get(side)?.to_string(), numbers.len());
-                Some((*numbers.entry(vertex).or_insert(next), weight.as_integer().expect("a number") as u32))
+                Some((
+                    *numbers.entry(vertex).or_insert(next),
+                    weight.as_integer().expect("a number") as u32,
+                ))
             };
             let mut ends = [end(0), end(1)];
             if start[name] == names[0] || start[name].as_str() == Some("in") {
@@ -76,10 +82,16 @@ impl Graph {
     /// What must give an inflow of 2 for `edge` to move; `None` if it points outside.
     pub fn guard(&self, edge: usize, reversed: bool) -> Option<Vec<Feed>> {
         let (vertex, _) = self.edges[edge].ends[usize::from(!reversed)]?;
-        let feeds = self.edges.iter().enumerate().filter(|&(other, _)| other != edge).flat_map(|(other, edge)| {
-            let at = move |side: usize| edge.ends[side].filter(|end| end.0 == vertex).map(|end| (other, end.1, side == 0));
-            [at(0), at(1)]
-        });
+        let feeds = self.edges.iter().enumerate().filter(|&(other, _)| other != edge).flat_map(
+            |(other, edge)| {
+                let at = move |side: usize| {
+                    edge.ends[side]
+                        .filter(|end| end.0 == vertex)
+                        .map(|end| (other, end.1, side == 0))
+                };
+                [at(0), at(1)]
+            },
+        );
         Some(feeds.flatten().collect())
     }
 
@@ -92,7 +104,8 @@ impl Graph {
         let (mut ports, mut edges, mut start) = (Vec::new(), String::new(), String::new());
         for (number, edge) in self.edges.iter().enumerate() {
             let ends = edge.ends.iter().flatten();
-            let (names, weights): (Vec<_>, Vec<_>) = ends.map(|(vertex, weight)| (format!("v{vertex}"), weight)).unzip();
+            let (names, weights): (Vec<_>, Vec<_>) =
+                ends.map(|(vertex, weight)| (format!("v{vertex}"), weight)).unzip();
             let (weight, head) = match edge.ends {
                 [Some(_), Some(_)] => (format!("{weights:?}"), names[1].as_str()),
                 [_, head] => (weights[0].to_string(), if head.is_some() { "in" } else { "out" }),
@@ -102,19 +115,24 @@ impl Graph {
             writeln!(start, "e{number} = {head:?}").unwrap();
         }
         let game = if self.bounded { "bounded-ncl" } else { "ncl" };
-        format!("format = 1\ngame = {game:?}\nports = {ports:?}\n[edges]\n{edges}[start.only]\n{start}")
+        format!(
+            "format = 1\ngame = {game:?}\nports = {ports:?}\n[edges]\n{edges}[start.only]\n{start}"
+        )
     }
 
     /// One bit for each edge, and one indivisible step for each move.
     pub fn promela(&self) -> String {
         let bits: Vec<_> = (0..self.edges.len()).map(|edge| format!("e{edge}")).collect();
-        let literal = |edge: usize, reversed: bool| format!("{}e{edge}", if reversed { "" } else { "!" });
+        let literal =
+            |edge: usize, reversed: bool| format!("{}e{edge}", if reversed { "" } else { "!" });
         let mut text = format!("bit {};\nactive proctype play() {{\nend: do\n", bits.join(", "));
         for edge in 0..self.edges.len() {
             for &reversed in self.ways() {
                 let mut guard = literal(edge, reversed);
                 if let Some(feeds) = self.guard(edge, reversed) {
-                    let terms = feeds.iter().map(|&(other, weight, when)| format!("{weight}*{}", literal(other, when)));
+                    let terms = feeds
+                        .iter()
+                        .map(|&(other, weight, when)| format!("{weight}*{}", literal(other, when)));
                     write!(guard, " && {} >= 2", terms.collect::<Vec<_>>().join(" + ")).unwrap();
                 }
                 writeln!(text, "  :: d_step {{ {guard} -> e{edge} = !e{edge} }}").unwrap();

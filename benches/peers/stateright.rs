@@ -21,10 +21,16 @@ impl Game {
             for &reversed in graph.ways() {
                 let enough = graph.guard(edge, reversed).map_or(vec![(0, 0)], |feeds| {
                     let subset = |set: usize| {
-                        let chosen = feeds.iter().enumerate().filter(|(place, _)| set >> place & 1 == 1);
-                        let (mask, value, inflow) = chosen.fold((0, 0, 0), |sum, (_, &(other, weight, when))| {
-                            (sum.0 | 1 << other, sum.1 | u128::from(when) << other, sum.2 + weight)
-                        });
+                        let chosen =
+                            feeds.iter().enumerate().filter(|(place, _)| set >> place & 1 == 1);
+                        let (mask, value, inflow) =
+                            chosen.fold((0, 0, 0), |sum, (_, &(other, weight, when))| {
+                                (
+                                    sum.0 | 1 << other,
+                                    sum.1 | u128::from(when) << other,
+                                    sum.2 + weight,
+                                )
+                            });
                         (inflow == 2).then_some((mask, value))
                     };
                     (0..1 << feeds.len()).filter_map(subset).collect()
@@ -46,7 +52,8 @@ impl Model for Game {
 
     fn actions(&self, state: &u128, actions: &mut Vec<u128>) {
         for (edge, before, enough) in &self.moves {
-            if state & edge == *before && enough.iter().any(|(mask, value)| state & mask == *value) {
+            if state & edge == *before && enough.iter().any(|(mask, value)| state & mask == *value)
+            {
                 actions.push(*edge);
             }
         }

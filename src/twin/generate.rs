@@ -17,9 +17,15 @@ pub struct Shape {
 
 #[derive(Clone)]
 enum Vertex {
-    Plain { inflow: Option<u32> },
+    Plain {
+        inflow: Option<u32>,
+    },
     /// `edges` has the edge at each port of the part.
-    Part { spec: Spec, edges: Vec<usize>, started: bool },
+    Part {
+        spec: Spec,
+        edges: Vec<usize>,
+        started: bool,
+    },
 }
 
 #[derive(Clone)]
@@ -65,13 +71,18 @@ impl Spec {
         let count = random.usize(1..=shape.vertices);
         let inflow = |random: &mut Rng| (random.u8(..4) == 0).then(|| random.u32(1..=3));
         let vertices = (0..count).map(|_| Vertex::Plain { inflow: inflow(random) }).collect();
-        let mut spec = Self { bounded: shape.bounded, vertices, edges: Vec::new(), ports: Vec::new() };
+        let mut spec =
+            Self { bounded: shape.bounded, vertices, edges: Vec::new(), ports: Vec::new() };
         for _ in 0..random.usize(count - 1..=count * 3 / 2) {
             let (tail, head) = (random.usize(..count), random.usize(..count));
             if tail != head {
                 spec.join(random, tail, Some(head));
             } else if random.bool() {
-                spec.edges.push(Edge { ends: [Some(tail); 2], weights: [random.u32(1..=2); 2], start: None });
+                spec.edges.push(Edge {
+                    ends: [Some(tail); 2],
+                    weights: [random.u32(1..=2); 2],
+                    start: None,
+                });
                 spec.vertices[tail] = Vertex::Plain { inflow: Some(2) };
             }
         }
@@ -82,7 +93,10 @@ impl Spec {
         }
         random.shuffle(&mut spec.ports);
         if shape.depth > 0 {
-            let inner = Self::random(random, Shape { depth: shape.depth - 1, vertices: 2, padding: 0, ..shape });
+            let inner = Self::random(
+                random,
+                Shape { depth: shape.depth - 1, vertices: 2, padding: 0, ..shape },
+            );
             for _ in 0..random.usize(1..=2) {
                 spec.add_part(random, inner.clone(), count);
             }
@@ -90,7 +104,12 @@ impl Spec {
         // A vertex with no edge, or with too little to feed it, would spoil the whole graph.
         for vertex in 0..count {
             let weights = spec.edges.iter().flat_map(|edge| edge.ends.iter().zip(edge.weights));
-            if weights.filter(|(end, _)| **end == Some(vertex)).map(|(_, weight)| weight).sum::<u32>() < 3 {
+            if weights
+                .filter(|(end, _)| **end == Some(vertex))
+                .map(|(_, weight)| weight)
+                .sum::<u32>()
+                < 3
+            {
                 spec.edges.push(Edge { ends: [Some(vertex); 2], weights: [1; 2], start: None });
                 spec.vertices[vertex] = Vertex::Plain { inflow: Some(1) };
             }
@@ -137,7 +156,8 @@ impl Spec {
                 Vertex::Part { edges, .. } => &mut edges[..],
                 Vertex::Plain { .. } => &mut [],
             });
-            for used in in_parts.chain(&mut self.ports).filter(|used| [edge, other].contains(used)) {
+            for used in in_parts.chain(&mut self.ports).filter(|used| [edge, other].contains(used))
+            {
                 *used = edge + other - *used;
             }
         }
@@ -151,10 +171,13 @@ impl Spec {
         for (number, vertex) in self.vertices.iter().enumerate() {
             match vertex {
                 Vertex::Plain { inflow: None } => {}
-                Vertex::Plain { inflow: Some(inflow) } => writeln!(text, "v{number}.inflow = {inflow}").unwrap(),
+                Vertex::Plain { inflow: Some(inflow) } => {
+                    writeln!(text, "v{number}.inflow = {inflow}").unwrap()
+                }
                 Vertex::Part { spec, edges, started } => {
                     let file = format!("{name}_{number}");
-                    std::fs::write(folder.join(format!("{file}.toml")), spec.text(folder, &file)).unwrap();
+                    std::fs::write(folder.join(format!("{file}.toml")), spec.text(folder, &file))
+                        .unwrap();
                     writeln!(text, "v{number}.gadget = \"{file}.toml\"").unwrap();
                     text.extend(started.then(|| format!("v{number}.start = \"only\"\n")));
                     for (port, edge) in spec.ports.iter().zip(edges) {
@@ -166,11 +189,14 @@ impl Spec {
         let mut start = String::from("[start.only]\n");
         text += "[edges]\n";
         for (number, edge) in self.edges.iter().enumerate() {
-            let ends: Vec<_> = edge.ends.iter().flatten().map(|vertex| format!("v{vertex}")).collect();
+            let ends: Vec<_> =
+                edge.ends.iter().flatten().map(|vertex| format!("v{vertex}")).collect();
             let is_pair = edge.weights[0] != edge.weights[1];
-            let weight = if is_pair { format!("{:?}", edge.weights) } else { edge.weights[0].to_string() };
+            let weight =
+                if is_pair { format!("{:?}", edge.weights) } else { edge.weights[0].to_string() };
             writeln!(text, "e{number} = {{ ends = {ends:?}, weight = {weight} }}").unwrap();
-            let head = |side: usize| if ends.len() == 1 { ["in", "out"][side] } else { &ends[side] };
+            let head =
+                |side: usize| if ends.len() == 1 { ["in", "out"][side] } else { &ends[side] };
             start.extend(edge.start.map(|side| format!("e{number} = {:?}\n", head(side))));
         }
         text + &start
@@ -186,16 +212,23 @@ impl Spec {
 
     /// Adds the vertices and inner edges to `flat`, and returns the ports.
     fn flatten(&self, prefix: &str, started: bool, flat: &mut Flat) -> Vec<FlatEdge> {
-        let mut edges: Vec<_> = self.edges.iter().enumerate().map(|(number, edge)| FlatEdge {
-            name: format!("{prefix}e{number}"),
-            ends: [None; 2],
-            may_begin: [0, 1].map(|side| !started || edge.start.is_none_or(|start| start == side)),
-            at_first: None,
-        }).collect();
+        let mut edges: Vec<_> = self
+            .edges
+            .iter()
+            .enumerate()
+            .map(|(number, edge)| FlatEdge {
+                name: format!("{prefix}e{number}"),
+                ends: [None; 2],
+                may_begin: [0, 1]
+                    .map(|side| !started || edge.start.is_none_or(|start| start == side)),
+                at_first: None,
+            })
+            .collect();
         for (number, vertex) in self.vertices.iter().enumerate() {
             match vertex {
                 Vertex::Plain { inflow } => {
-                    let degree = self.edges.iter().filter(|edge| edge.ends.contains(&Some(number))).count();
+                    let degree =
+                        self.edges.iter().filter(|edge| edge.ends.contains(&Some(number))).count();
                     for (edge, written) in edges.iter_mut().zip(&self.edges) {
                         for side in (0..2).filter(|&side| written.ends[side] == Some(number)) {
                             edge.ends[side] = Some((flat.needs.len(), written.weights[side]));

@@ -36,7 +36,11 @@ fn condition(random: &mut Rng, space: &Space<'_>) -> (String, Vec<bool>) {
         let (number, wanted) = (moving[random.usize(..moving.len())], random.bool());
         let edge = &space.flat.edges[number];
         let reversed = space.flat.bounded && (edge.at_first.is_none() || random.bool());
-        let Some(text) = (if reversed { Some(format!("{} reversed", edge.name)) } else { edge.at_first.clone() }) else {
+        let Some(text) = (if reversed {
+            Some(format!("{} reversed", edge.name))
+        } else {
+            edge.at_first.clone()
+        }) else {
             continue;
         };
         parts.push(if wanted { text } else { format!("not {text}") });
@@ -47,7 +51,10 @@ fn condition(random: &mut Rng, space: &Space<'_>) -> (String, Vec<bool>) {
     }
     if parts.is_empty() {
         let port = space.flat.ports[0];
-        return (format!("{} in", space.flat.edges[port].name), space.states.iter().map(|s| s[port].0 == 0).collect());
+        return (
+            format!("{} in", space.flat.edges[port].name),
+            space.states.iter().map(|s| s[port].0 == 0).collect(),
+        );
     }
     (parts.join(if all { " and " } else { " or " }), meets)
 }
@@ -55,22 +62,32 @@ fn condition(random: &mut Rng, space: &Space<'_>) -> (String, Vec<bool>) {
 /// A random game from a random initial state, with now and then a move that may be illegal.
 fn game(random: &mut Rng, space: &Space<'_>, length: usize) -> Vec<usize> {
     let (mut state, mut edges) = (random.usize(..space.initial), Vec::new());
-    while let Some(&(edge, next)) = random.choice(&space.arcs[state]).filter(|_| edges.len() < length) {
+    while let Some(&(edge, next)) =
+        random.choice(&space.arcs[state]).filter(|_| edges.len() < length)
+    {
         edges.push(edge);
         state = next;
     }
-    edges.extend(random.choice(&space.flat.ports).filter(|_| edges.is_empty() || random.u8(..3) == 0));
+    edges.extend(
+        random.choice(&space.flat.ports).filter(|_| edges.is_empty() || random.u8(..3) == 0),
+    );
     edges
 }
 
 fn claims(random: &mut Rng, space: &Space<'_>) -> Vec<Claim> {
-    let names = |edges: &[usize]| json!(edges.iter().map(|&e| &space.flat.edges[e].name).collect::<Vec<_>>());
+    let names = |edges: &[usize]| {
+        json!(edges.iter().map(|&e| &space.flat.edges[e].name).collect::<Vec<_>>())
+    };
     let mut claims = Vec::new();
     for some in [false, true] {
         let mut add = |keys: String, from: &dyn Fn(usize) -> bool, goal: Option<Vec<bool>>| {
             let mut initial = 0..space.initial;
             let holds = if some { initial.any(from) } else { initial.all(from) };
-            claims.push(Claim { keys: format!("{keys}\ninitial = {:?}", if some { "some" } else { "every" }), holds, goal });
+            claims.push(Claim {
+                keys: format!("{keys}\ninitial = {:?}", if some { "some" } else { "every" }),
+                holds,
+                goal,
+            });
         };
         let not = |set: &[bool]| set.iter().map(|is| !is).collect::<Vec<_>>();
         let (text, meets) = condition(random, space);
@@ -94,20 +111,29 @@ fn claims(random: &mut Rng, space: &Space<'_>) -> Vec<Claim> {
         add(format!("impossible = [{}]", names(&order)), &|state| ends(state).is_empty(), None);
 
         let moves = game(random, space, 4);
-        add(format!("legal = {}\nthen = {text:?}", names(&moves)), &|state| played(space, state, &moves).is_some_and(|end| meets[end]), None);
+        add(
+            format!("legal = {}\nthen = {text:?}", names(&moves)),
+            &|state| played(space, state, &moves).is_some_and(|end| meets[end]),
+            None,
+        );
     }
     claims
 }
 
 fn played(space: &Space<'_>, from: usize, edges: &[usize]) -> Option<usize> {
-    edges.iter().try_fold(from, |state, &edge| Some(space.arcs[state].iter().find(|arc| arc.0 == edge)?.1))
+    edges
+        .iter()
+        .try_fold(from, |state, &edge| Some(space.arcs[state].iter().find(|arc| arc.0 == edge)?.1))
 }
 
 fn read_diagram(diagram: &Value) -> Diagram {
     let node = |node: &Value| {
         let ways = node["ports"].as_object().unwrap().values().map(|way| usize::from(way == "out"));
-        let arcs = diagram["arcs"].as_array().unwrap().iter().filter(|arc| arc["from"] == node["id"]);
-        let arc = |arc: &Value| (arc["port"].as_str().unwrap().into(), arc["to"].as_u64().unwrap() as usize);
+        let arcs =
+            diagram["arcs"].as_array().unwrap().iter().filter(|arc| arc["from"] == node["id"]);
+        let arc = |arc: &Value| {
+            (arc["port"].as_str().unwrap().into(), arc["to"].as_u64().unwrap() as usize)
+        };
         (ways.collect(), arcs.map(arc).collect())
     };
     diagram["nodes"].as_array().unwrap().iter().map(node).collect()
@@ -117,12 +143,18 @@ fn check_witness(space: &Space<'_>, claim: &Claim, judged: &Value, engine: Engin
     let Some(witness) = judged["witness"].as_array() else { return };
     let edge = |name: &Value| space.flat.edges.iter().position(|edge| *name == edge.name).unwrap();
     let moves: Vec<_> = witness.iter().map(edge).collect();
-    let ends: Vec<_> = (0..space.initial).filter_map(|state| played(space, state, &moves)).collect();
+    let ends: Vec<_> =
+        (0..space.initial).filter_map(|state| played(space, state, &moves)).collect();
     assert!(!ends.is_empty(), "an illegal witness for {}\n{context}", claim.keys);
     let Some(goal) = &claim.goal else { return };
     assert!(ends.iter().any(|&end| goal[end]), "a stray witness for {}\n{context}", claim.keys);
     let (ports, fewest) = space.distance(|state| goal[state]).unwrap();
-    assert_eq!(moves.iter().filter(|&&edge| space.is_port(edge)).count(), ports, "{}\n{context}", claim.keys);
+    assert_eq!(
+        moves.iter().filter(|&&edge| space.is_port(edge)).count(),
+        ports,
+        "{}\n{context}",
+        claim.keys
+    );
     assert!(engine != Engine::Explicit || judged["shortest"] == true, "{context}");
     assert!(judged["shortest"] == false || moves.len() == fewest, "{}\n{context}", claim.keys);
 }
@@ -143,7 +175,8 @@ fn check(seed: u64, shape: Shape) -> Option<usize> {
     }
     let claims = claims(&mut random, &space);
     text.extend(claims.iter().map(|claim| format!("[[claim]]\n{}\n", claim.keys)));
-    let gadget = Gadget::parse(&text, &path).unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
+    let gadget =
+        Gadget::parse(&text, &path).unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
 
     let counts = json!([space.initial, space.states.len(), space.arcs.iter().flatten().count()]);
     let diagram = space.diagram(0..space.initial);
@@ -156,7 +189,11 @@ fn check(seed: u64, shape: Shape) -> Option<usize> {
         };
         let counted: Value = serde_json::from_str(&explore(1 + seed as usize % 3, true)).unwrap();
         let start = &counted["starts"][0];
-        assert_eq!(json!([start["initial_states"], start["states"], start["transitions"]]), counts, "{context}");
+        assert_eq!(
+            json!([start["initial_states"], start["states"], start["transitions"]]),
+            counts,
+            "{context}"
+        );
 
         let report = explore(1, false);
         assert_eq!(report, explore(3, false), "{context}");
@@ -181,7 +218,8 @@ fn agree(cases: usize, vertices: usize, depth: usize, padding: usize) -> usize {
     let cases = cases * std::env::var("TWIN_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
     let of_game = |bounded| {
         let shape = Shape { bounded, vertices, depth, padding };
-        let checked: Vec<_> = (0..1000 * cases as u64).filter_map(|seed| check(seed, shape)).take(cases).collect();
+        let checked: Vec<_> =
+            (0..1000 * cases as u64).filter_map(|seed| check(seed, shape)).take(cases).collect();
         assert_eq!(checked.len(), cases, "too few seeds give a graph of a useful size");
         checked.iter().filter(|&&variants| variants > 1).count()
     };

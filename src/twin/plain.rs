@@ -49,8 +49,10 @@ impl Flat {
     pub fn space(&self, most: usize) -> Option<Space<'_>> {
         let mut states = vec![State::new()];
         for (number, edge) in self.edges.iter().enumerate() {
-            let sides = (0..if self.is_loop(number) { 1 } else { 2 }).filter(|&side| edge.may_begin[side]);
-            let longer = |side| states.iter().map(move |state| [&state[..], &[(side, false)]].concat());
+            let sides =
+                (0..if self.is_loop(number) { 1 } else { 2 }).filter(|&side| edge.may_begin[side]);
+            let longer =
+                |side| states.iter().map(move |state| [&state[..], &[(side, false)]].concat());
             states = sides.flat_map(longer).filter(|state| self.is_legal(state)).collect();
             (states.len() <= most).then_some(())?;
         }
@@ -58,7 +60,9 @@ impl Flat {
         let mut space = Space { flat: self, initial: states.len(), states, arcs: Vec::new() };
         while let Some(state) = space.states.get(space.arcs.len()).cloned() {
             let mut arcs = Vec::new();
-            for (edge, next) in (0..state.len()).filter_map(|edge| Some((edge, self.play(&state, edge)?))) {
+            for (edge, next) in
+                (0..state.len()).filter_map(|edge| Some((edge, self.play(&state, edge)?)))
+            {
                 let number = *numbers.entry(next.clone()).or_insert(space.states.len());
                 space.states.extend((number == space.states.len()).then_some(next));
                 arcs.push((edge, number));
@@ -76,7 +80,11 @@ impl Space<'_> {
     }
 
     /// All that the edges that are `allowed` can reach from `from`.
-    pub fn closure(&self, from: impl IntoIterator<Item = usize>, allowed: impl Fn(usize) -> bool) -> BTreeSet<usize> {
+    pub fn closure(
+        &self,
+        from: impl IntoIterator<Item = usize>,
+        allowed: impl Fn(usize) -> bool,
+    ) -> BTreeSet<usize> {
         let (mut open, mut seen): (Vec<_>, _) = (from.into_iter().collect(), BTreeSet::new());
         while let Some(state) = open.pop() {
             if seen.insert(state) {
@@ -119,7 +127,10 @@ impl Space<'_> {
         loop {
             let (mut numbers, mut merged) = (BTreeMap::new(), Diagram::new());
             let mut class = |(ways, arcs): &(Vec<usize>, Vec<(String, usize)>)| {
-                let node = (ways.clone(), arcs.iter().map(|(port, to)| (port.clone(), classes[*to])).collect());
+                let node = (
+                    ways.clone(),
+                    arcs.iter().map(|(port, to)| (port.clone(), classes[*to])).collect(),
+                );
                 let number = *numbers.entry(node.clone()).or_insert(merged.len());
                 merged.extend((number == merged.len()).then_some(node));
                 number
@@ -134,14 +145,17 @@ impl Space<'_> {
 
     /// The fewest port moves to a state of `goal`, and with those the fewest moves.
     pub fn distance(&self, goal: impl Fn(usize) -> bool) -> Option<(usize, usize)> {
-        let mut open: BinaryHeap<_> = (0..self.initial).map(|state| Reverse((0, 0, state))).collect();
+        let mut open: BinaryHeap<_> =
+            (0..self.initial).map(|state| Reverse((0, 0, state))).collect();
         let mut seen = BTreeSet::new();
         while let Some(Reverse((ports, moves, state))) = open.pop() {
             if goal(state) {
                 return Some((ports, moves));
             }
             if seen.insert(state) {
-                let step = |&(edge, to): &(usize, usize)| Reverse((ports + usize::from(self.is_port(edge)), moves + 1, to));
+                let step = |&(edge, to): &(usize, usize)| {
+                    Reverse((ports + usize::from(self.is_port(edge)), moves + 1, to))
+                };
                 open.extend(self.arcs[state].iter().map(step));
             }
         }
@@ -152,7 +166,8 @@ impl Space<'_> {
     pub fn reaching(&self, goal: impl Fn(usize) -> bool) -> Vec<bool> {
         let mut reaches: Vec<_> = (0..self.states.len()).map(goal).collect();
         loop {
-            let further = |state: usize| reaches[state] || self.arcs[state].iter().any(|arc| reaches[arc.1]);
+            let further =
+                |state: usize| reaches[state] || self.arcs[state].iter().any(|arc| reaches[arc.1]);
             let more: Vec<_> = (0..reaches.len()).map(further).collect();
             if more == reaches {
                 return reaches;

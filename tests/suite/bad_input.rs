@@ -21,10 +21,22 @@ always = "out in or (a in and b in)"
 "#;
 
 fn part_of(file: &str, copies: usize) -> String {
-    let vertex = |i| format!("p{i} = {{ gadget = \"{file}\", ports = {{ a = \"{}\", b = \"{}\" }} }}\n", edge(i, copies), edge(i + 1, copies));
+    let vertex = |i| {
+        format!(
+            "p{i} = {{ gadget = \"{file}\", ports = {{ a = \"{}\", b = \"{}\" }} }}\n",
+            edge(i, copies),
+            edge(i + 1, copies)
+        )
+    };
     let link = |i| format!("e{i} = {{ ends = [\"p{}\", \"p{i}\"], weight = 2 }}\n", i - 1);
     fn edge(i: usize, copies: usize) -> String {
-        if i == 0 { "a".into() } else if i == copies { "b".into() } else { format!("e{i}") }
+        if i == 0 {
+            "a".into()
+        } else if i == copies {
+            "b".into()
+        } else {
+            format!("e{i}")
+        }
     }
     format!(
         "format = 1\ngame = \"ncl\"\nports = [\"a\", \"b\"]\n[vertices]\n{}[edges]\n{}\
@@ -69,7 +81,12 @@ fn a_mistake_is_named_with_its_line() {
         (claim, "full_crossing = [[\"a\", \"b\"], [\"a\", \"out\"]]", 16, &["do not cross"]),
         (claim, "behaves_as = \"absent.toml\"", 16, &["absent.toml"]),
         (claim, "behaves_as = \"wire.toml\"", 16, &["do not pair off"]),
-        (claim, "refines = \"bad.toml\"\nports = { a = \"out\", out = \"a\" }", 16, &["no partner"]),
+        (
+            claim,
+            "refines = \"bad.toml\"\nports = { a = \"out\", out = \"a\" }",
+            16,
+            &["no partner"],
+        ),
     ];
     let folder = Folder::new();
     folder.write("wire.toml", WIRE);
@@ -77,7 +94,9 @@ fn a_mistake_is_named_with_its_line() {
     for (right, wrong, line, words) in cases {
         assert!(AND.contains(right), "{right}");
         let ran = explore(&[&folder.write("bad.toml", AND.replacen(right, wrong, 1))]).exits(2);
-        let ran = words.iter().fold(ran.complains(&format!("bad.toml:{line}:")), |ran, word| ran.complains(word));
+        let ran = words
+            .iter()
+            .fold(ran.complains(&format!("bad.toml:{line}:")), |ran, word| ran.complains(word));
         assert_eq!(ran.stdout, "");
     }
 }
@@ -95,9 +114,15 @@ fn a_file_cut_or_changed_anywhere_never_panics() {
                 0 => characters.truncate(at),
                 1 => drop(characters.remove(at)),
                 2 => characters[at] = characters[random.usize(..characters.len())],
-                _ => characters.insert(at, random.choice("\"[](){}é\\~_.-0\n".chars().collect::<Vec<_>>()).unwrap()),
+                _ => characters.insert(
+                    at,
+                    random.choice("\"[](){}é\\~_.-0\n".chars().collect::<Vec<_>>()).unwrap(),
+                ),
             }
-            let gadget = gadget_explorer::Gadget::parse(&String::from_iter(characters), "gadgets/changed.toml");
+            let gadget = gadget_explorer::Gadget::parse(
+                &String::from_iter(characters),
+                "gadgets/changed.toml",
+            );
             let mut options = gadget_explorer::Options::default();
             options.max_states = Some(500);
             match gadget.and_then(|gadget| gadget.explore(&options)) {
@@ -113,9 +138,13 @@ fn a_file_cut_or_changed_anywhere_never_panics() {
 #[test]
 fn a_file_as_people_save_it_gives_the_same_result() {
     let folder = Folder::new();
-    let result = |contents: &[u8]| explore(&[&folder.write("and.toml", contents), "--json"]).exits(0).stdout;
+    let result =
+        |contents: &[u8]| explore(&[&folder.write("and.toml", contents), "--json"]).exits(0).stdout;
     let clean = result(AND.as_bytes());
-    let shouted = AND.replace("= \"in\"", "= \"IN\"").replace("\"red\"", "\" Red \"").replace(" and b in", " AND b In");
+    let shouted = AND
+        .replace("= \"in\"", "= \"IN\"")
+        .replace("\"red\"", "\" Red \"")
+        .replace(" and b in", " AND b In");
     for text in [
         format!("\u{feff}{AND}"),
         AND.replace('\n', "\r\n"),
@@ -126,7 +155,8 @@ fn a_file_as_people_save_it_gives_the_same_result() {
     ] {
         assert_eq!(result(text.as_bytes()), clean, "{text}");
     }
-    let utf16: Vec<_> = format!("\u{feff}{AND}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<_> =
+        format!("\u{feff}{AND}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(result(&utf16), clean);
 }
 
@@ -135,8 +165,12 @@ fn what_is_no_gadget_file_is_refused() {
     let folder = Folder::new();
     explore(&[&folder.path("absent.toml")]).exits(2).complains("absent.toml");
     explore(&[&folder.write("empty.toml", "")]).exits(2).complains("empty.toml");
-    explore(&[&folder.write("noise.toml", [0x89, 0x50, 0, 0xff, 0xfe])]).exits(2).complains("noise.toml");
-    explore(&[&folder.write("deep.toml", format!("a = {}", "[".repeat(100_000)))]).exits(2).complains("deep.toml");
+    explore(&[&folder.write("noise.toml", [0x89, 0x50, 0, 0xff, 0xfe])])
+        .exits(2)
+        .complains("noise.toml");
+    explore(&[&folder.write("deep.toml", format!("a = {}", "[".repeat(100_000)))])
+        .exits(2)
+        .complains("deep.toml");
     explore(&["gadgets"]).exits(2).complains("gadgets");
     explore(&["check", &Folder::new().path("")]).exits(2).complains("no .toml file");
 }
@@ -144,12 +178,19 @@ fn what_is_no_gadget_file_is_refused() {
 #[test]
 fn sizes_beyond_the_stated_limits_are_refused() {
     let folder = Folder::new();
-    explore(&[&folder.write("self.toml", part_of("self.toml", 1))]).exits(2).complains("includes itself");
-    explore(&[&folder.write("huge.toml", format!("{AND}#{}", " ".repeat(17 << 20)))]).exits(2).complains("16 MiB");
+    explore(&[&folder.write("self.toml", part_of("self.toml", 1))])
+        .exits(2)
+        .complains("includes itself");
+    explore(&[&folder.write("huge.toml", format!("{AND}#{}", " ".repeat(17 << 20)))])
+        .exits(2)
+        .complains("16 MiB");
     for (name, copies, levels, limit) in [("deep", 1, 70, "64"), ("wide", 10, 9, "200")] {
         let mut path = folder.write(&format!("{name}0.toml"), WIRE);
         for level in 1..=levels {
-            path = folder.write(&format!("{name}{level}.toml"), part_of(&format!("{name}{}.toml", level - 1), copies));
+            path = folder.write(
+                &format!("{name}{level}.toml"),
+                part_of(&format!("{name}{}.toml", level - 1), copies),
+            );
         }
         explore(&[&path]).exits(2).complains(limit);
     }

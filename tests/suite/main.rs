@@ -1,10 +1,10 @@
 //! Tests of the command and the library, as users meet them. One binary, so that it links once.
 
+mod bad_input;
+mod commands;
 mod docs;
+mod limits;
+mod outputs;
 mod support;
 mod synth_graphs;
 mod thesis;
-mod bad_input;
-mod commands;
-mod limits;
-mod outputs;

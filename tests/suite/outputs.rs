@@ -32,7 +32,8 @@ fn names_stay_text() {
         let text = svg_text(&folder.read("a.svg"));
         assert!(text.contains(PORT) && text.contains("</svg> *\"x\" \\N"), "{text}");
     }
-    let report = explore(&[&file, "--json", "-o", &folder.path("a.aut"), "-o", &folder.path("a.md")]).json();
+    let report =
+        explore(&[&file, "--json", "-o", &folder.path("a.aut"), "-o", &folder.path("a.md")]).json();
     assert_eq!(report["starts"][0]["orders"][0][0], PORT);
     assert!(folder.read("a.md").contains(r"| \<script\> \| \`x\` | holds |"));
     let expected = "des (0,2,3)\n(0,\"_ue9__u22__u3c_b_u3e__u5c_n_u26_\",1)\n(1,\"_u74_au\",2)\n";
@@ -50,13 +51,18 @@ fn aldebaran_has_one_start_and_hides_inner_moves() {
     let text = folder.read("a.aut");
     assert!(text.starts_with("des (0,3732,1233)\n(0,\"tau\",1)\n"));
     let labels: std::collections::BTreeSet<_> = text.split('"').skip(1).step_by(2).collect();
-    assert_eq!((text.lines().count(), Vec::from_iter(labels)), (3733, vec!["a", "b", "c", "d", "tau"]));
+    assert_eq!(
+        (text.lines().count(), Vec::from_iter(labels)),
+        (3733, vec!["a", "b", "c", "d", "tau"])
+    );
 }
 
 #[test]
 fn several_files_make_an_array() {
     let folder = Folder::new();
-    let ran = explore(&[HALF, "gadgets/crossover.toml", "--json", "-o", &folder.path("new/both.json")]).exits(0);
+    let ran =
+        explore(&[HALF, "gadgets/crossover.toml", "--json", "-o", &folder.path("new/both.json")])
+            .exits(0);
     assert_eq!([&ran.json()[0]["name"], &ran.json()[1]["name"]], ["half-crossover", "crossover"]);
     assert_eq!(folder.read("new/both.json"), ran.stdout);
 }

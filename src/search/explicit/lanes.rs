@@ -35,7 +35,9 @@ pub(super) fn choose(network: &Network, initial: &[u64]) -> Vec<usize> {
     let sample = sample(network, origin, &mobile, &mut random);
     let mut candidates = mobile;
     candidates.retain(|&switch| network.switches[switch][1].is_some());
-    candidates.sort_by_cached_key(|&switch| sample.iter().filter(|state| !is_free(network, state, switch)).count());
+    candidates.sort_by_cached_key(|&switch| {
+        sample.iter().filter(|state| !is_free(network, state, switch)).count()
+    });
     candidates.truncate(CANDIDATES);
 
     let mut chosen = Vec::new();
@@ -58,7 +60,10 @@ fn is_free(network: &Network, state: &[u64], switch: usize) -> bool {
         return !network.is_stuck(switch);
     };
     let junction = &network.junctions[end.junction];
-    let inflow = junction.feeds.iter().map(|feed| u32::from(bits::get(state, feed.switch) == feed.side) * feed.weight);
+    let inflow = junction
+        .feeds
+        .iter()
+        .map(|feed| u32::from(bits::get(state, feed.switch) == feed.side) * feed.weight);
     inflow.sum::<u32>() >= junction.need + end.weight
 }
 
@@ -81,7 +86,12 @@ fn mobile(network: &Network, origin: &[u64], random: &mut fastrand::Rng) -> Vec<
 
 /// States from a walk that tries a random switch at each step, either way. In the long run such a
 /// walk is in each state equally often. Small networks are searched in no time, so they get few.
-fn sample(network: &Network, origin: &[u64], mobile: &[usize], random: &mut fastrand::Rng) -> Vec<Vec<u64>> {
+fn sample(
+    network: &Network,
+    origin: &[u64],
+    mobile: &[usize],
+    random: &mut fastrand::Rng,
+) -> Vec<Vec<u64>> {
     let states = if mobile.len() < 28 { 4 } else { 96 };
     let mut state = origin.to_vec();
     let next = |_| {
