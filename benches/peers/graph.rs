@@ -104,7 +104,7 @@ impl Graph {
         let (mut ports, mut edges, mut start) = (Vec::new(), String::new(), String::new());
         for (number, edge) in self.edges.iter().enumerate() {
             let ends = edge.ends.iter().flatten();
-            let (names, weights): (Vec<_>, Vec<_>) =
+            let (names, weights): (Vec<String>, Vec<&u32>) =
                 ends.map(|(vertex, weight)| (format!("v{vertex}"), weight)).unzip();
             let (weight, head) = match edge.ends {
                 [Some(_), Some(_)] => (format!("{weights:?}"), names[1].as_str()),

@@ -7,10 +7,13 @@ use crate::graph::Graph;
 /// The benchmark runs itself with this flag and a file, so that the peer has a process of its own.
 pub const FLAG: &str = "--stateright";
 
+/// A mask, and the value that a state must have under it.
+type Pattern = (u128, u128);
+
 /// A state is the set of reversed edges.
 struct Game {
-    /// The edge, its bit before the move, and the guard as `(mask, value)` pairs of which one must match.
-    moves: Vec<(u128, u128, Vec<(u128, u128)>)>,
+    /// The edge, its bit before the move, and patterns of which one must match.
+    moves: Vec<(u128, u128, Vec<Pattern>)>,
 }
 
 impl Game {

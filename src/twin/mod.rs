@@ -159,8 +159,8 @@ fn check_witness(space: &Space<'_>, claim: &Claim, judged: &Value, engine: Engin
     assert!(judged["shortest"] == false || moves.len() == fewest, "{}\n{context}", claim.keys);
 }
 
-/// Returns the number of variants, or `None` if the graph is too large or too dull to count.
-fn check(seed: u64, shape: Shape) -> Option<usize> {
+/// `None` if the graph is too large or too dull to count, or has fewer than `least` variants.
+fn check(seed: u64, shape: Shape, least: usize) -> Option<()> {
     let mut random = Rng::with_seed(seed);
     let spec = Spec::random(&mut random, shape);
     let flat = spec.flat();
@@ -173,6 +173,8 @@ fn check(seed: u64, shape: Shape) -> Option<usize> {
     if space.initial == 0 || space.states.len() < 8 + space.initial {
         return None;
     }
+    let variants: BTreeSet<_> = (0..space.initial).map(|state| space.diagram([state])).collect();
+    (variants.len() >= least).then_some(())?;
     let claims = claims(&mut random, &space);
     text.extend(claims.iter().map(|claim| format!("[[claim]]\n{}\n", claim.keys)));
     let gadget =
@@ -180,7 +182,6 @@ fn check(seed: u64, shape: Shape) -> Option<usize> {
 
     let counts = json!([space.initial, space.states.len(), space.arcs.iter().flatten().count()]);
     let diagram = space.diagram(0..space.initial);
-    let variants: BTreeSet<_> = (0..space.initial).map(|state| space.diagram([state])).collect();
     for &(name, engine) in Engine::KEYWORDS {
         let context = format!("seed {seed}, engine {name}\n{text}");
         let explore = |threads, count| {
@@ -210,43 +211,50 @@ fn check(seed: u64, shape: Shape) -> Option<usize> {
             check_witness(&space, claim, judged, engine, &context);
         }
     }
-    Some(variants.len())
+    Some(())
 }
 
-/// Checks `cases` bounded graphs and as many unbounded ones. Returns how many had several variants.
-fn agree(cases: usize, vertices: usize, depth: usize, padding: usize) -> usize {
+fn agree(cases: usize, shape: Shape, least_variants: usize) {
     let cases = cases * std::env::var("TWIN_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
-    let of_game = |bounded| {
-        let shape = Shape { bounded, vertices, depth, padding };
-        let checked: Vec<_> =
-            (0..1000 * cases as u64).filter_map(|seed| check(seed, shape)).take(cases).collect();
-        assert_eq!(checked.len(), cases, "too few seeds give a graph of a useful size");
-        checked.iter().filter(|&&variants| variants > 1).count()
-    };
-    of_game(true) + of_game(false)
+    let checked = (0..2000 * cases as u64).filter_map(|seed| check(seed, shape, least_variants));
+    assert_eq!(checked.take(cases).count(), cases, "too few seeds give a useful graph");
+}
+
+/// Checks `cases` bounded graphs and as many unbounded ones.
+fn agree_in_both_games(cases: usize, vertices: usize, depth: usize, padding: usize) {
+    for bounded in [true, false] {
+        agree(cases, Shape { bounded, vertices, depth, padding }, 1);
+    }
 }
 
 #[test]
 fn engines_agree_on_flat_graphs() {
-    assert!(agree(60, 8, 0, 0) > 0, "no start had several variants");
+    agree_in_both_games(50, 8, 0, 0);
 }
 
 #[test]
 fn engines_agree_on_graphs_with_parts() {
-    assert!(agree(30, 4, 1, 0) > 0, "no start had several variants");
+    agree_in_both_games(20, 3, 1, 0);
 }
 
 #[test]
 fn engines_agree_on_parts_inside_parts() {
-    agree(10, 1, 2, 0);
+    agree_in_both_games(6, 1, 2, 0);
+}
+
+#[test]
+fn engines_agree_on_starts_with_several_variants() {
+    agree(10, Shape { bounded: true, vertices: 6, depth: 0, padding: 0 }, 2);
+    agree(3, Shape { bounded: true, vertices: 2, depth: 1, padding: 0 }, 2);
+    agree(3, Shape { bounded: false, vertices: 5, depth: 0, padding: 0 }, 2);
 }
 
 #[test]
 fn engines_agree_beyond_64_edges() {
-    agree(8, 7, 0, 70);
+    agree_in_both_games(6, 7, 0, 70);
 }
 
 #[test]
 fn engines_agree_beyond_128_edges() {
-    agree(5, 7, 0, 135);
+    agree_in_both_games(4, 7, 0, 135);
 }

@@ -45,7 +45,6 @@ fn false_claims_fail_with_their_reason() {
             ("counts = { states = 1231 }", "1232, not 1231"),
             ("max_degree = 2", "3"),
             ("vertex_kinds = ['and']", "north"),
-            ("acyclic = true\nstart = 'straight'", "sw"),
             (
                 "full_crossing = [['a', 'b'], ['c', 'd']]\nstart = 'bended'",
                 "rule 1 breaks at the start",
@@ -68,6 +67,7 @@ fn false_claims_fail_with_their_reason() {
             ("same_outputs = 'or.toml'", "OR allows a, c"),
         ],
     );
+    all_fail("ncl/free_end.toml", &[("acyclic = true", "v1")]);
     assert_eq!(judged("ncl/and.toml", &["refines = 'or.toml'"])[0]["verdict"], "holds");
     assert_eq!(judged("ncl/and.toml", &["acyclic = true"])[0]["verdict"], "holds");
 }
