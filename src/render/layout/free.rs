@@ -2,8 +2,11 @@
 //!
 //! The ports stand round a circle, and Tutte's barycentric method puts the rest between them, which
 //! gives most planar gadgets a drawing without crossings. Stress majorization (Gansner, Koren and
-//! North, "Graph Drawing by Stress Majorization") then evens it out, by steps that add no crossing.
+//! North, "Graph Drawing by Stress Majorization") then evens it out, by steps that add no crossing,
+//! and `spread` makes room for the labels.
 
+use super::labels::extent;
+use super::spread::{Spread, clearance, cross};
 use super::{distances, neighbours, size};
 use crate::gadget::Error;
 use crate::games::picture::{Look, Point, Sketch, point};
@@ -123,7 +126,19 @@ impl<'a> Relaxation<'a> {
             };
             (0..places.len()).map(|node| self.crossings(places, node) + 6 * crowded(node)).sum()
         };
-        attempts.min_by_key(faults).expect("there is an attempt")
+        let mut places = attempts.min_by_key(faults).expect("there is an attempt");
+        self.spread(&mut places);
+        places
+    }
+
+    /// Longer names need longer links, which only a graph with nothing pinned can have.
+    fn spread(&self, places: &mut [Point]) {
+        let movable: Vec<_> = (0..places.len()).filter(|&n| self.pinned[n].is_none()).collect();
+        let names = self.sketch.links.iter().map(|link| extent(&link.label).x);
+        let longest = names.fold(0.0, f64::max).min(LINK);
+        let link = if movable.len() == places.len() { LINK + longest / 2.0 } else { LINK };
+        places.iter_mut().for_each(|place| *place = *place * (link / LINK));
+        Spread { sketch: self.sketch, neighbours: self.neighbours, link }.improve(places, &movable);
     }
 
     fn barycentric(&self, seed: u64) -> Vec<Point> {
@@ -174,15 +189,8 @@ impl<'a> Relaxation<'a> {
 
     /// How often the links of `node` cross others, or pass so near a node that they seem to.
     fn crossings(&self, places: &[Point], node: usize) -> usize {
-        let side = |a: usize, b: usize, c: usize| {
-            let (line, to) = (places[b] - places[a], places[c] - places[a]);
-            line.x * to.y > line.y * to.x
-        };
         let grazes = |a: usize, b: usize, c: usize| {
-            let (line, to) = (places[b] - places[a], places[c] - places[a]);
-            let share =
-                (line.x * to.x + line.y * to.y) / (line.x * line.x + line.y * line.y + 1e-9);
-            c != a && c != b && (0.0..=1.0).contains(&share) && (to - line * share).length() < 22.0
+            c != a && c != b && clearance(places[a], places[b], places[c]) < 22.0
         };
         let mut count = 0;
         for link in &self.sketch.links {
@@ -190,8 +198,7 @@ impl<'a> Relaxation<'a> {
             count += usize::from(grazes(c, d, node));
             for &other in &self.neighbours[node] {
                 let apart = ![c, d].contains(&node) && ![c, d].contains(&other);
-                let crosses = side(node, other, c) != side(node, other, d)
-                    && side(c, d, node) != side(c, d, other);
+                let crosses = cross([places[node], places[other]], [places[c], places[d]]);
                 count += 4 * usize::from(apart && crosses) + usize::from(grazes(node, other, c));
             }
         }

@@ -4,50 +4,69 @@
 //! alike, and seeded random numbers.
 
 pub(super) mod free;
+mod labels;
 mod rows;
+mod spread;
 
 use rustc_hash::FxHashMap;
 
 use crate::gadget::Error;
 use crate::games::picture::{
-    Colour, Drawing, Label, Layout, Link, Look, Node, Pen, Picture, Point, Shape, Sketch, along,
+    Colour, Drawing, Layout, Link, Look, Node, Pen, Picture, Point, Shape, Sketch, along,
     pen, point,
 };
 
 const TEXT: f64 = 14.0;
 const LINE: f64 = 21.0;
 const SMALL_TEXT: f64 = 11.0;
-/// Labels give way to so many of those placed before them, which are the near ones.
-const NEAR_LABELS: usize = 200;
 
 pub(super) fn picture(drawing: &Drawing) -> Result<Picture, Error> {
-    let sketch = match drawing {
-        Drawing::Picture(picture) => return Ok(picture.clone()),
-        Drawing::Graph(sketch) => sketch,
-    };
-    let places = match sketch.layout {
-        Layout::Rows => rows::places(sketch),
-        Layout::Free => free::places(sketch)?,
-    };
-    let curves = curves(sketch, &places);
-    let mut picture = Picture::default();
-    for (link, curve) in sketch.links.iter().zip(&curves) {
-        draw_link(&mut picture, link, *curve);
+    match drawing {
+        Drawing::Picture(picture) => Ok(picture.clone()),
+        Drawing::Graph(sketch) => Ok(Plan::of(sketch)?.draw(sketch)),
     }
-    let mut taken = Vec::new();
-    for (link, curve) in sketch.links.iter().zip(&curves).filter(|(link, _)| !link.label.is_empty())
-    {
-        label_link(&mut picture, link, curve, sketch.layout, &mut taken);
+}
+
+/// Where the parts of a graph go. It serves for the same graph with other colours and arrowheads.
+pub(super) struct Plan {
+    places: Vec<Point>,
+    pub curves: Vec<[Point; 4]>,
+    labels: labels::Labels,
+}
+
+impl Plan {
+    pub fn of(sketch: &Sketch) -> Result<Self, Error> {
+        let places = match sketch.layout {
+            Layout::Rows => rows::places(sketch),
+            Layout::Free => free::places(sketch)?,
+        };
+        let curves = curves(sketch, &places);
+        Ok(Self { labels: labels::place(sketch, &places, &curves), places, curves })
     }
-    let mut leaving = vec![Vec::new(); places.len()];
-    for (link, curve) in sketch.links.iter().zip(&curves) {
-        leaving[link.from].push((curve[0] - places[link.from]).unit());
-        leaving[link.to].push((curve[3] - places[link.to]).unit());
+
+    /// The middle and the size of a node.
+    pub fn frame(&self, sketch: &Sketch, node: usize) -> (Point, Point) {
+        (self.places[node], size(&sketch.nodes[node]))
     }
-    for ((node, &place), leaving) in sketch.nodes.iter().zip(&places).zip(&leaving) {
-        draw_node(&mut picture, node, place, leaving);
+
+    pub fn draw(&self, sketch: &Sketch) -> Picture {
+        let mut picture = Picture::default();
+        for (link, curve) in sketch.links.iter().zip(&self.curves) {
+            draw_link(&mut picture, link, *curve);
+        }
+        let labelled = sketch.links.iter().zip(&self.labels.links);
+        for (link, &centre) in labelled.filter(|(link, _)| !link.label.is_empty()) {
+            if sketch.layout == Layout::Rows {
+                let (size, fill) = (labels::extent(&link.label), Some(Colour::WHITE));
+                picture.add(Shape::Rectangle { centre, size, rounding: 4.0, fill, pen: None });
+            }
+            picture.add(Shape::text(centre, &link.label, TEXT, Colour::INK));
+        }
+        for (id, node) in sketch.nodes.iter().enumerate() {
+            draw_node(&mut picture, node, self.places[id], self.labels.nodes[id]);
+        }
+        picture
     }
-    Ok(picture)
 }
 
 /// The width and height that links keep out of.
@@ -128,50 +147,8 @@ fn draw_link(picture: &mut Picture, link: &Link, mut curve: [Point; 4]) {
     picture.add(Shape::Curve { points: half(d, c, b), pen: link.pens[1] });
 }
 
-/// Puts the label at the first of a few places along the link where it covers no other.
-fn label_link(
-    picture: &mut Picture,
-    link: &Link,
-    curve: &[Point; 4],
-    layout: Layout,
-    taken: &mut Vec<(Point, Point)>,
-) {
-    let size = point(Label::from(link.label.as_str()).width(TEXT) + 4.0, 17.0);
-    let place = |t: f64| match layout {
-        Layout::Rows => along(curve, t),
-        Layout::Free => {
-            let aside = (along(curve, t + 0.01) - along(curve, t)).unit().left();
-            let aside = if aside.y > 0.0 || (aside.y == 0.0 && aside.x < 0.0) {
-                aside * -1.0
-            } else {
-                aside
-            };
-            along(curve, t) + point(aside.x * (size.x / 2.0 + 6.0), aside.y * 13.0)
-        }
-    };
-    let free = |at: &Point| {
-        taken.iter().rev().take(NEAR_LABELS).all(|&(other, extent)| {
-            (at.x - other.x).abs() > (size.x + extent.x) / 2.0 || (at.y - other.y).abs() > size.y
-        })
-    };
-    let first = if layout == Layout::Rows && !link.heads[0] { 0.3 } else { 0.5 };
-    let centre =
-        [first, 0.4, 0.6, 0.25, 0.72].map(place).into_iter().find(free).unwrap_or(place(first));
-    taken.push((centre, size));
-    if layout == Layout::Rows {
-        picture.add(Shape::Rectangle {
-            centre,
-            size,
-            rounding: 4.0,
-            fill: Some(Colour::WHITE),
-            pen: None,
-        });
-    }
-    picture.add(Shape::text(centre, &link.label, TEXT, Colour::INK));
-}
-
-/// `leaving` has the directions in which its links leave it.
-fn draw_node(picture: &mut Picture, node: &Node, centre: Point, leaving: &[Point]) {
+/// A vertex has its name `beside` it.
+fn draw_node(picture: &mut Picture, node: &Node, centre: Point, beside: Point) {
     let boxed = |fill, line, width| Shape::Rectangle {
         centre,
         size: size(node),
@@ -192,20 +169,9 @@ fn draw_node(picture: &mut Picture, node: &Node, centre: Point, leaving: &[Point
                 fill: Some(Colour::PALE),
                 pen: Some(pen(Colour::INK, 1.4)),
             });
-            let nearness = |way: &Point| {
-                leaving.iter().map(|link| link.x * way.x + link.y * way.y).fold(-1.0, f64::max)
-            };
-            let ways = [(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)];
-            let ways = ways.map(|(x, y)| point(x.into(), y.into()).unit());
-            let way = ways
-                .into_iter()
-                .min_by(|a, b| nearness(a).total_cmp(&nearness(b)))
-                .unwrap_or_default();
             for label in &node.lines {
-                let clear = point(way.x * label.width(SMALL_TEXT) / 2.0, way.y * SMALL_TEXT / 2.0);
-                let centre = centre + way * (radius + 5.0) + clear;
                 picture.add(Shape::Text {
-                    centre,
+                    centre: beside,
                     label: label.clone(),
                     size: SMALL_TEXT,
                     colour: Colour::GREY,

@@ -5,6 +5,8 @@ use crate::games::picture::{Look, Point, Sketch, point};
 
 const GAP: Point = Point { x: 24.0, y: 58.0 };
 const SWEEPS: usize = 12;
+/// A longer row is beyond untangling.
+const MOST_SIFTED: usize = 40;
 
 pub(super) fn places(sketch: &Sketch) -> Vec<Point> {
     let mut next = vec![Vec::new(); sketch.nodes.len()];
@@ -60,6 +62,7 @@ pub(super) fn places(sketch: &Sketch) -> Vec<Point> {
             best.clone_from(&columns);
         }
     }
+    untangle(&mut rows, &neighbours, &depths, &mut best);
     // Wide rows get more room between them, so that their links do not lie flat.
     let widest = rows.iter().map(Vec::len).max().unwrap_or(0) as f64;
     let pitch = cell + GAP + point(0.0, (6.0 * (widest - 4.0)).clamp(0.0, 300.0));
@@ -67,6 +70,40 @@ pub(super) fn places(sketch: &Sketch) -> Vec<Point> {
         .zip(depths)
         .map(|(column, depth)| point(column * pitch.x, depth as f64 * pitch.y))
         .collect()
+}
+
+/// Moves single nodes along their rows for as long as that saves crossings.
+fn untangle(rows: &mut [Vec<usize>], neighbours: &[Vec<usize>], depths: &[usize], at: &mut [f64]) {
+    // How many crossings the links of two nodes have when `left` stands before `right`.
+    let crossings = |left: usize, right: usize, at: &[f64]| {
+        let crossed = |&a: &usize| {
+            let others = neighbours[right].iter();
+            others.filter(|&&b| depths[a] == depths[b] && depths[a] != depths[left] && at[a] > at[b]).count()
+        };
+        neighbours[left].iter().map(crossed).sum::<usize>() as isize
+    };
+    for _ in 0..SWEEPS {
+        let mut moved = false;
+        for row in rows.iter_mut().filter(|row| row.len() <= MOST_SIFTED) {
+            row.sort_by(|&a, &b| at[a].total_cmp(&at[b]));
+            let columns: Vec<_> = row.iter().map(|&node| at[node]).collect();
+            for node in row.clone() {
+                let from = row.iter().position(|&other| other == node).expect("it is in its row");
+                row.remove(from);
+                let mut costs = vec![0];
+                for (place, &other) in row.iter().enumerate() {
+                    costs.push(costs[place] + crossings(other, node, at) - crossings(node, other, at));
+                }
+                let to = (0..costs.len()).min_by_key(|&to| (costs[to], to.abs_diff(from)));
+                moved |= to != Some(from);
+                row.insert(to.unwrap_or(from), node);
+            }
+            row.iter().zip(columns).for_each(|(&node, column)| at[node] = column);
+        }
+        if !moved {
+            break;
+        }
+    }
 }
 
 /// A link runs between the facing sides of its two boxes, and so never behind a box of their rows.
