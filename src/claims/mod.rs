@@ -92,6 +92,8 @@ pub(crate) struct Evidence {
     pub start: Option<String>,
     /// The position that the witness begins in.
     pub initial: Option<String>,
+    /// The same as a state, for a page to play from.
+    pub from: Option<crate::games::moves::State>,
     /// Whether another initial state might not do.
     pub initial_matters: bool,
     /// Moves that the plain rules have replayed.

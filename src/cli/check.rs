@@ -11,7 +11,7 @@ use super::flags::Search;
 use super::{Status, console, report};
 use crate::claims::Verdict;
 use crate::gadget::Result;
-use crate::render::{text, words};
+use crate::render::{Index, text, words};
 use crate::report::Report;
 
 /// A diff is cut short after so many lines.
@@ -50,23 +50,31 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
         report::distinct(&all)?;
         unclaimed = files::below(folder)?;
     }
-    let (mut claims, mut stale) = (Vec::new(), 0);
+    let (mut claims, mut stale, mut index) = (Vec::new(), 0, Index::default());
+    let mut compare = |folder: &Path, pages: Vec<report::Page>| {
+        for (name, text) in pages {
+            let path = folder.join(name);
+            unclaimed.retain(|other| *other != path);
+            if let Some(change) = change(&path, &text)? {
+                console::print(&change)?;
+                stale += 1;
+            }
+        }
+        Ok(Status::AsExpected)
+    };
     let mut status = arguments.search.run(|settings| {
         report::each_report(&all, settings, |found, gadget, explored| {
             console::print(&summary(found, explored))?;
             claims.extend(explored.claims.iter().cloned());
             let Some(folder) = against else { return Ok(Status::AsExpected) };
-            for (name, text) in report::pages(found, gadget, explored, settings) {
-                let path = folder.join(name);
-                unclaimed.retain(|other| *other != path);
-                if let Some(change) = change(&path, &text)? {
-                    console::print(&change)?;
-                    stale += 1;
-                }
-            }
-            Ok(Status::AsExpected)
+            compare(folder, report::pages(found, gadget, explored, settings, &mut index))
         })
     })?;
+    // A part of a folder of reports is covered by the index above it.
+    let is_part = |folder: &Path| folder.join("../index.html").exists() && !folder.join("index.html").exists();
+    if let Some(folder) = against.filter(|folder| !is_part(folder)) {
+        compare(folder, report::index_pages(&index, &arguments.paths, &all))?;
+    }
     // Only a whole run over whole folders can tell that a report has lost its gadget.
     if status == Status::AsExpected && arguments.paths.iter().all(|path| path.is_dir()) {
         let is_readme = |path: &Path| path.file_stem().is_some_and(|stem| stem == "README");

@@ -11,7 +11,7 @@ use super::{Status, console};
 use crate::gadget::{Error, Result, Source, Table};
 use crate::games::{self, Gadget};
 use crate::options::Settings;
-use crate::render::{Format, Subject, Unwritten, View};
+use crate::render::{Format, Index, Subject, View, page};
 use crate::report::Report;
 
 #[derive(Args)]
@@ -31,6 +31,7 @@ const FILES: &[(&str, Format, View)] = &[
     ("", Format::Markdown, View::Ports),
     ("", Format::Json, View::Ports),
     ("", Format::Svg, View::Ports),
+    ("", Format::Html, View::Ports),
     ("gadget.", Format::Svg, View::Gadget),
 ];
 
@@ -48,19 +49,38 @@ pub(super) fn pages(
     gadget: &Gadget,
     report: &Report,
     settings: &Settings,
+    index: &mut Index,
 ) -> Vec<Page> {
     let page = |&(infix, format, view): &(&str, Format, View)| {
-        let text: std::result::Result<_, Unwritten> =
-            format.write(Subject { gadget, report, view, settings });
+        let subject = Subject { gadget, report, view, settings };
+        let text = match format {
+            Format::Html => page::document(subject, page::ROOM_IN_REPORTS),
+            _ => format.write(subject),
+        };
         Some((found.relative.with_extension(format!("{infix}{}", format.extension())), text.ok()?))
     };
-    FILES.iter().filter(|_| report.is_complete()).filter_map(page).collect()
+    let pages: Vec<_> = FILES.iter().filter(|_| report.is_complete()).filter_map(page).collect();
+    index.add(&found.relative, report, pages.iter().map(|(name, _)| name.clone()).collect());
+    pages
+}
+
+/// Only a run that explored all of whole folders has an index, so that none ever loses a gadget.
+pub(super) fn index_pages(index: &Index, paths: &[PathBuf], all: &[Found]) -> Vec<Page> {
+    let gadgets = all.iter().filter(|found| !found.is_sketch()).count();
+    match paths.iter().all(|path| path.is_dir()) && index.reported() == gadgets {
+        true => vec![("index.html".into(), index.html()), ("index.md".into(), index.markdown())],
+        false => Vec::new(),
+    }
 }
 
 /// Refuses two gadgets whose reports would have the same name.
 pub(super) fn distinct(all: &[Found]) -> Result<()> {
     let mut seen = FxHashMap::default();
     for found in all {
+        if found.relative.with_extension("").as_os_str().eq_ignore_ascii_case("index") {
+            let message = format!("the reports of `{}` would replace the index", found.path.display());
+            return Err(Error::new(message).help("give the file another name"));
+        }
         if let Some(other) = seen.insert(found.relative.with_extension(""), &found.path)
             && *other != found.path
         {
@@ -106,10 +126,11 @@ pub(super) fn each_report(
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     let all = files::gadgets(&arguments.paths)?;
     distinct(&all)?;
-    arguments.search.run(|settings| {
+    let mut index = Index::default();
+    let status = arguments.search.run(|settings| {
         each_report(&all, settings, |found, gadget, report| {
             console::print(&super::check::summary(found, report))?;
-            for (name, text) in pages(found, gadget, report, settings) {
+            for (name, text) in pages(found, gadget, report, settings, &mut index) {
                 files::write(&arguments.out.join(name), &text)?;
             }
             if !report.is_complete() {
@@ -117,5 +138,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
             }
             Ok(Status::AsExpected)
         })
-    })
+    })?;
+    for (name, text) in index_pages(&index, &arguments.paths, &all) {
+        files::write(&arguments.out.join(name), &text)?;
+    }
+    Ok(status)
 }

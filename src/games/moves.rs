@@ -141,7 +141,6 @@ pub(crate) trait MoveGame: Moves {
     fn draw(&self, start: usize) -> Drawing;
 
     /// The gadget as it stands in `state`, for a page to play.
-    #[allow(dead_code)]
     fn scene(&self, state: &[u64]) -> Scene;
 
     /// The position as one to be won, or why it is none. `None` in a game whose [`Network`] says.

@@ -132,7 +132,7 @@ impl From<&str> for Label {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Shape {
     /// A cubic Bézier curve.
     Curve {

@@ -5,7 +5,6 @@ use super::picture::{Drawing, Point};
 
 /// What stands still should be drawn in the same place in every scene of a gadget, since a page
 /// stores only the shapes that a move changes.
-#[allow(dead_code)]
 pub(crate) struct Scene {
     pub drawing: Drawing,
     pub handles: Vec<Handle>,
@@ -15,7 +14,6 @@ pub(crate) struct Scene {
 ///
 /// A click makes the handle's legal move. If it has several, the player picks one by clicking another
 /// handle that has it too, or from a list. If it has none, the page gives the rules' reasons.
-#[allow(dead_code)]
 pub(crate) struct Handle {
     pub name: String,
     pub area: Area,

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::format::{Subject, Unwritten};
-use super::{layout, words};
+use super::layout::Plan;
+use super::words;
 use crate::behaviour::Behaviour;
 use crate::behaviour::diagram::{self, PortDiagram};
 use crate::behaviour::starts::{Diagrams, Explored};
@@ -63,8 +64,15 @@ impl Figure {
     pub fn picture(&self) -> Result<Picture, Error> {
         let mut page = Picture::default();
         let (mut corner, mut bottom) = (point(0.0, 0.0), 0.0_f64);
+        let mut shared: Option<Plan> = None;
         for panel in &self.panels {
-            let mut picture = layout::picture(&panel.drawing)?;
+            let mut picture = match (&panel.drawing, &mut shared) {
+                (Drawing::Picture(picture), _) => picture.clone(),
+                (Drawing::Graph(sketch), _) if sketch.layout == Layout::Rows => Plan::of(sketch)?.draw(sketch),
+                // The panels show one gadget, so it is laid out once.
+                (Drawing::Graph(sketch), Some(plan)) => plan.draw(sketch),
+                (Drawing::Graph(sketch), none) => none.insert(Plan::of(sketch)?).draw(sketch),
+            };
             let (top_left, size) = picture.bounds();
             let above = top_left + point(size.x / 2.0, -22.0);
             picture.add(Shape::text(above, &panel.caption, 15.0, Colour::INK));
@@ -152,7 +160,7 @@ fn links(arcs: impl Iterator<Item = (usize, String, usize, Colour)>) -> Vec<Link
     links
 }
 
-fn ports(diagram: &PortDiagram, ports: &[String]) -> Sketch {
+pub(super) fn ports(diagram: &PortDiagram, ports: &[String]) -> Sketch {
     let node = |(id, node): (usize, &diagram::Node)| {
         let term = |&(port, name): &(usize, &str)| Term {
             text: name.into(),

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::figure::{Figure, View};
-use super::{aldebaran, dot, markdown, svg};
+use super::table::Table;
+use super::{aldebaran, csv, dot, markdown, page, svg, tex};
 use crate::gadget::Error;
 use crate::games::Gadget;
 use crate::options::Settings;
@@ -15,8 +16,11 @@ pub(crate) enum Format {
     Dot,
     Svg,
     Aldebaran,
+    Tex,
     Markdown,
+    Csv,
     Json,
+    Html,
 }
 
 /// An explored gadget, and how it is to be shown.
@@ -53,8 +57,11 @@ impl Format {
         ("dot", Self::Dot),
         ("svg", Self::Svg),
         ("aut", Self::Aldebaran),
+        ("tex", Self::Tex),
         ("md", Self::Markdown),
+        ("csv", Self::Csv),
         ("json", Self::Json),
+        ("html", Self::Html),
     ];
 
     pub fn of(path: &Path) -> Result<Self, Error> {
@@ -78,6 +85,12 @@ impl Format {
             Self::Aldebaran => aldebaran::document(subject)?,
             Self::Markdown => markdown::document(subject.report),
             Self::Json => subject.report.to_json(),
+            Self::Tex if subject.view == View::Ports && subject.report.behaviour.diagrams().is_none() => {
+                tex::table(&Table::of(&subject.report.behaviour)?)?
+            }
+            Self::Tex => tex::figure(&Figure::of(subject)?)?,
+            Self::Csv => csv::document(&Table::of(&subject.report.behaviour)?),
+            Self::Html => page::document(subject, page::ROOM)?,
         })
     }
 }

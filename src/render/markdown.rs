@@ -3,6 +3,7 @@
 use super::words;
 use crate::behaviour::Behaviour;
 use crate::behaviour::starts::Diagrams;
+use crate::claims::Judgement;
 use crate::gadget::one_line;
 use crate::report::Report;
 
@@ -11,7 +12,7 @@ const MOST_ORDERS: usize = 200;
 /// `text` with everything escaped that could begin markup inside a line.
 pub(super) fn plain(text: &str) -> String {
     let mut escaped = String::new();
-    for c in one_line(&text.split_whitespace().collect::<Vec<_>>().join(" ")).chars() {
+    for c in one_line(&words::flowed(text)).chars() {
         if "\\`*_[]<>|&~#$!@".contains(c) {
             escaped.push('\\');
         }
@@ -36,18 +37,21 @@ pub(super) fn document(report: &Report) -> String {
         Behaviour::Table(table) => super::profiles::markdown(table),
     };
     if !report.claims.is_empty() {
-        let rows = report.claims.iter().map(|claim| {
-            let why = claim.heading.why.iter().map(|why| ("note", why.clone()));
-            let lines = words::evidence(&claim.evidence, report.has_several_starts())
-                .into_iter()
-                .chain(why);
-            let lines: Vec<_> =
-                lines.map(|(label, line)| format!("*{label}:* {}", plain(&line))).collect();
-            vec![plain(&claim.heading.says), words::verdict(claim).into(), lines.join("<br>")]
-        });
-        text += &format!("\n## Claims\n{}", table(&["Claim", "Verdict", "Evidence"], rows));
+        text += &format!("\n## Claims\n{}", claims(&report.claims, report.has_several_starts()));
     }
     text
+}
+
+/// `starts` is whether the gadget has more than one start.
+pub(super) fn claims<'a>(claims: impl IntoIterator<Item = &'a Judgement>, starts: bool) -> String {
+    let rows = claims.into_iter().map(|claim| {
+        let why = claim.heading.why.iter().map(|why| ("note", why.clone()));
+        let lines = words::evidence(&claim.evidence, starts).into_iter().chain(why);
+        let lines: Vec<_> =
+            lines.map(|(label, line)| format!("*{label}:* {}", plain(&line))).collect();
+        vec![plain(&claim.heading.says), words::verdict(claim).into(), lines.join("<br>")]
+    });
+    table(&["Claim", "Verdict", "Evidence"], rows)
 }
 
 fn diagrams(diagrams: &Diagrams) -> String {

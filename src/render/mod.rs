@@ -1,18 +1,25 @@
 //! Reports as text, data and pictures. Whatever the user named stays text in each of them.
 
 mod aldebaran;
+mod csv;
 mod dot;
 pub(crate) mod explanation;
 mod figure;
 mod format;
+mod html;
+mod index;
 pub(crate) mod json;
 mod layout;
 mod markdown;
 pub(crate) mod profiles;
 pub(crate) mod solution;
+pub(crate) mod page;
 mod svg;
+mod table;
+mod tex;
 pub(crate) mod text;
 pub(crate) mod words;
 
 pub(crate) use figure::View;
 pub(crate) use format::{Format, Subject, Unwritten};
+pub(crate) use index::Index;

@@ -5,6 +5,9 @@ use crate::gadget::{Error, one_line};
 use crate::games::picture::{Colour, Label, Pen, Point, Shape, Term, point};
 
 const MARGIN: f64 = 14.0;
+const FONT: &str = r#"font-family="Helvetica, Arial, sans-serif" text-anchor="middle""#;
+/// In a page, a picture may shrink and grow by these factors to fit its column.
+const ZOOM: [f64; 2] = [0.45, 1.25];
 
 /// Text for an element or an attribute.
 pub(super) fn escaped(text: &str) -> String {
@@ -16,7 +19,7 @@ pub(super) fn escaped(text: &str) -> String {
 }
 
 /// To a tenth of a pixel, and with no sign on zero.
-fn short(number: f64) -> f64 {
+pub(super) fn short(number: f64) -> f64 {
     (number * 10.0).round() / 10.0 + 0.0
 }
 
@@ -36,15 +39,43 @@ fn paint(fill: Option<Colour>, pen: Option<Pen>) -> String {
     text
 }
 
-pub(super) fn document(figure: &Figure) -> Result<String, Error> {
-    let picture = figure.picture()?;
-    let (corner, size) = picture.bounds();
+/// The corner and the size of a picture with its margin.
+fn frame((corner, size): (Point, Point)) -> [f64; 4] {
     let [x, y] = [corner.x, corner.y].map(|edge| (edge - MARGIN).floor());
     let [width, height] = [size.x, size.y].map(|side| (side + 2.0 * MARGIN).ceil());
+    [x, y, width, height]
+}
+
+/// The opening tag of a picture in a page. It scrolls rather than become too small to read.
+pub(super) fn inline(bounds: (Point, Point), title: &str) -> String {
+    let [x, y, width, height] = frame(bounds);
+    let [least, most] = ZOOM.map(|zoom| (zoom * width).round());
+    let fitting = short(62.0 * width / height);
+    format!(
+        "<svg viewBox=\"{x} {y} {width} {height}\" {FONT} role=\"group\" aria-label=\"{title}\" \
+         style=\"min-width: {least}px; max-width: min({most}px, {fitting}vh)\">"
+    )
+}
+
+/// A rectangle to click on, which the page's style paints.
+pub(super) fn patch(centre: Point, size: Point) -> String {
+    let corner = centre - size * 0.5;
+    let [x, y, w, h] = [corner.x, corner.y, size.x, size.y].map(short);
+    format!(r#"<rect x="{x}" y="{y}" width="{w}" height="{h}" rx="6"/>"#)
+}
+
+/// A curve to click on, which the page's style paints.
+pub(super) fn track(curve: &[Point; 4]) -> String {
+    let [a, b, c, d] = curve.each_ref().map(pair);
+    format!(r#"<path d="M{a} C{b} {c} {d}"/>"#)
+}
+
+pub(super) fn document(figure: &Figure) -> Result<String, Error> {
+    let picture = figure.picture()?;
+    let [x, y, width, height] = frame(picture.bounds());
     let mut text = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
-         viewBox=\"{x} {y} {width} {height}\" font-family=\"Helvetica, Arial, sans-serif\" \
-         text-anchor=\"middle\">\n<title>{}</title>\n\
+         viewBox=\"{x} {y} {width} {height}\" {FONT}>\n<title>{}</title>\n\
          <rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" fill=\"#ffffff\"/>\n",
         escaped(&figure.title)
     );

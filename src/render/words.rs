@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use unicode_width::UnicodeWidthStr;
 
+use crate::behaviour::diagram::{Order, PortDiagram};
 use crate::behaviour::starts::{Explored, Family};
 use crate::claims::{Evidence, Judgement, Verdict};
 use crate::games::moves::Direction;
@@ -53,6 +54,11 @@ pub(crate) fn paragraph(head: &str, text: &str) -> String {
     wrapped(head, text.split_whitespace().map(crate::gadget::one_line), " ")
 }
 
+/// `text` with single spaces between its words.
+pub(crate) fn flowed(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// `text` with spaces after it, to fill `width` columns.
 pub(crate) fn padded(text: &str, width: usize) -> String {
     format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
@@ -70,6 +76,16 @@ pub(crate) fn pattern(ports: &[String], ways: &[Direction]) -> String {
     let each =
         by_name(ports).into_iter().map(|(port, name)| format!("{name} {}", ways[port].name()));
     each.collect::<Vec<_>>().join(", ")
+}
+
+/// `b a d (stuck)`, for one of [`PortDiagram::orders`].
+pub(crate) fn order(diagram: &PortDiagram, ports: &[String], (order, last): &(Order, usize)) -> String {
+    let names: Vec<_> = order.iter().map(|&port| ports[port as usize].as_str()).collect();
+    match (&names[..], diagram.nodes[*last].is_dead_end()) {
+        ([], _) => "no port can move".into(),
+        (_, true) => names.join(" ") + " (stuck)",
+        (_, false) => names.join(" "),
+    }
 }
 
 /// Whichever counts of a start are known.

@@ -46,6 +46,7 @@ pub(super) fn initial(
     }
     Ok(Evidence {
         initial: Some(game.describe(state)),
+        from: Some(state.to_vec()),
         initial_matters: true,
         ..Evidence::default()
     })

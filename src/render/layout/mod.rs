@@ -12,20 +12,13 @@ use rustc_hash::FxHashMap;
 
 use crate::gadget::Error;
 use crate::games::picture::{
-    Colour, Drawing, Layout, Link, Look, Node, Pen, Picture, Point, Shape, Sketch, along,
+    Colour, Layout, Link, Look, Node, Pen, Picture, Point, Shape, Sketch, along,
     pen, point,
 };
 
 const TEXT: f64 = 14.0;
 const LINE: f64 = 21.0;
 const SMALL_TEXT: f64 = 11.0;
-
-pub(super) fn picture(drawing: &Drawing) -> Result<Picture, Error> {
-    match drawing {
-        Drawing::Picture(picture) => Ok(picture.clone()),
-        Drawing::Graph(sketch) => Ok(Plan::of(sketch)?.draw(sketch)),
-    }
-}
 
 /// Where the parts of a graph go. It serves for the same graph with other colours and arrowheads.
 pub(super) struct Plan {

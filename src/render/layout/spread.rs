@@ -1,7 +1,7 @@
 //! Opens up the cramped spots of a drawing, by trying small moves of one vertex at a time, after
 //! Davidson and Harel, "Drawing Graphs Nicely Using Simulated Annealing".
 
-use crate::games::picture::{Point, Sketch, point};
+use crate::games::picture::{Look, Point, Sketch, point};
 
 /// Nodes push each other within this many links' lengths, and links push nodes within a smaller share.
 const NODE_REACH: f64 = 1.15;
@@ -10,6 +10,7 @@ const CROSSING: f64 = 60.0;
 /// Pairs of a node and a link that may be looked at.
 const EFFORT: usize = 40_000_000;
 const MOST_ROUNDS: usize = 400;
+const MOST_IN_TWIG: usize = 6;
 
 /// The distance from `to` to the nearest point of the line from `a` to `b`.
 pub(super) fn clearance(a: Point, b: Point, to: Point) -> f64 {
@@ -34,9 +35,16 @@ impl Spread<'_> {
     pub fn improve(&self, places: &mut [Point], movable: &[usize]) {
         let mut random = fastrand::Rng::with_seed(1);
         let rounds = (EFFORT / (movable.len() * self.sketch.links.len()).max(1) / 6).min(MOST_ROUNDS);
+        let twigs = self.twigs(movable);
         for round in 0..rounds {
             let reach = self.link * (0.15 + 1.6 * (1.0 - round as f64 / rounds as f64));
+            if round % 8 == 0 && 2 * round < rounds {
+                twigs.iter().for_each(|(root, twig)| self.swing(places, *root, twig));
+            }
             for &node in movable {
+                // A leap could change the order of the ports.
+                let is_port = matches!(self.sketch.nodes[node].look, Look::Outside(_));
+                let reach = if is_port { 0.1 * self.link } else { reach };
                 let (here, near) = (places[node], self.near(places, node, reach));
                 let mut best = (self.energy(places, node, &near), here);
                 for _ in 0..5 {
@@ -50,6 +58,52 @@ impl Spread<'_> {
                 places[node] = best.1;
             }
         }
+    }
+
+    /// The small clusters with no port that hang from one node, each after that node.
+    fn twigs(&self, movable: &[usize]) -> Vec<(usize, Vec<usize>)> {
+        let loose = |node: &usize| {
+            movable.binary_search(node).is_ok() && !matches!(self.sketch.nodes[*node].look, Look::Outside(_))
+        };
+        let twig = |[root, first]: [usize; 2]| {
+            let (mut twig, mut done) = (vec![first], 0);
+            while done < twig.len() && twig.len() <= MOST_IN_TWIG {
+                for &next in &self.neighbours[twig[done]] {
+                    if next != root && !twig.contains(&next) {
+                        twig.push(next);
+                    }
+                }
+                done += 1;
+            }
+            (done == twig.len() && twig.iter().all(loose)).then_some((root, twig))
+        };
+        let links = self.sketch.links.iter().filter(|link| link.from != link.to);
+        links.flat_map(|link| [[link.from, link.to], [link.to, link.from]]).filter_map(twig).collect()
+    }
+
+    /// No single vertex can take a twig across a link, so one that crosses is shrunk and turned whole.
+    fn swing(&self, places: &mut [Point], root: usize, twig: &[usize]) {
+        let crossings = |places: &[Point]| {
+            let ends = twig.iter().flat_map(|&a| self.neighbours[a].iter().map(move |&b| [a, b]));
+            let crossed = |ends: [usize; 2]| {
+                let links = self.sketch.links.iter().map(|link| [link.from, link.to]);
+                let apart = links.filter(|other| !other.iter().any(|end| ends.contains(end)));
+                apart.filter(|other| cross(ends.map(|n| places[n]), other.map(|n| places[n]))).count()
+            };
+            ends.map(crossed).sum::<usize>()
+        };
+        let mut best = (crossings(places), places.to_vec());
+        for (x, y) in [(0.0, 0.2), (0.0, -0.2), (-0.2, 0.0), (0.2, 0.0)] {
+            let mut tried = places.to_vec();
+            for &node in twig {
+                let arm = places[node] - places[root];
+                tried[node] = places[root] + arm * x + arm.left() * y;
+            }
+            if best.0 > 0 && crossings(&tried) < best.0 {
+                best = (crossings(&tried), tried);
+            }
+        }
+        places.copy_from_slice(&best.1);
     }
 
     /// The nodes and links that can matter to `node` while it moves by up to `reach` each way.

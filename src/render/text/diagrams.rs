@@ -80,13 +80,6 @@ fn diagram(diagram: &PortDiagram, ports: &[String]) -> String {
 
 fn orders(diagram: &PortDiagram, ports: &[String]) -> String {
     let Some(orders) = diagram.orders(MOST_ORDERS) else { return String::new() };
-    let spelled = |(order, last): &(Vec<u32>, usize)| {
-        let names: Vec<_> = order.iter().map(|&port| ports[port as usize].as_str()).collect();
-        match (&names[..], diagram.nodes[*last].is_dead_end()) {
-            ([], _) => "no port can move".into(),
-            (_, true) => names.join(" ") + " (stuck)",
-            (_, false) => names.join(" "),
-        }
-    };
+    let spelled = |order| words::order(diagram, ports, order);
     wrapped("  port orders: ", orders.iter().map(spelled), " | ")
 }

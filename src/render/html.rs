@@ -1,0 +1,75 @@
+//! What a gadget's page and the index of the reports share.
+
+pub(super) use super::svg::escaped;
+use super::table::{Cell, Table};
+use super::words;
+use crate::claims::Judgement;
+use crate::gadget::Header;
+
+/// The policy lets a page load nothing from the network, whatever a name may hold.
+pub(super) fn document(title: &str, body: &str) -> String {
+    format!(
+        "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; \
+         img-src 'self' file: data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n\
+         <link rel=\"icon\" href=\"data:,\">\n<title>{}</title>\n<style>\n{}</style>\n</head>\n\
+         <body>\n{body}</body>\n</html>\n",
+        escaped(title),
+        include_str!("page.css")
+    )
+}
+
+/// Every page has a copy of the script, so its comments and its indentation stay behind.
+pub(super) fn without_comments(script: &str) -> String {
+    let is_comment = |line: &str| {
+        line.starts_with("//")
+            || line.starts_with('*')
+            || line.starts_with("/**") && (line.ends_with("*/") || !line.contains("*/"))
+    };
+    let lines = script.lines().map(str::trim).filter(|line| !line.is_empty() && !is_comment(line));
+    lines.flat_map(|line| [line, "\n"]).collect()
+}
+
+/// The game, origin and source.
+pub(super) fn about(header: &Header) -> String {
+    let parts = [Some(header.game), header.origin, header.source.as_deref()];
+    escaped(&parts.into_iter().flatten().collect::<Vec<_>>().join(" · "))
+}
+
+/// An item of a list of claims, with `last` at its end. `starts` is whether the gadget has several.
+pub(super) fn claim(claim: &Judgement, starts: bool, last: &str) -> String {
+    let mut text = format!(
+        "<li><b class=\"{}\">{}</b><div>{}",
+        claim.verdict,
+        words::verdict(claim),
+        escaped(&words::flowed(&claim.heading.says))
+    );
+    let why = claim.heading.why.iter().map(|why| ("note", words::flowed(why)));
+    for (label, line) in words::evidence(&claim.evidence, starts).into_iter().chain(why) {
+        let rows: Vec<_> = line.lines().map(escaped).collect();
+        text += &match &rows[..] {
+            [row] => format!("<p><i>{label}:</i> {row}</p>"),
+            rows => format!("<p><i>{label}:</i></p><pre>\n{}</pre>", rows.join("\n")),
+        };
+    }
+    format!("{text}</div>{last}</li>\n")
+}
+
+/// `last` gives what follows each row in a cell of its own.
+pub(super) fn table(table: &Table, last: impl Fn(usize) -> Option<String>) -> String {
+    let class = |number: bool| if number { " class=\"number\"" } else { "" };
+    let mut text = String::from("<div class=\"scroll\"><table>\n<tr>");
+    for (column, name) in table.head.iter().enumerate() {
+        text += &format!("<th{}>{}</th>", class(table.is_numeric(column)), escaped(name));
+    }
+    for (number, row) in table.rows.iter().enumerate() {
+        text += "</tr>\n<tr>";
+        for cell in row {
+            let class = class(matches!(cell, Cell::Number(_)));
+            text += &format!("<td{class}>{}</td>", escaped(&cell.to_string()));
+        }
+        text.extend(last(number).map(|html| format!("<td>{html}</td>")));
+    }
+    text + "</tr>\n</table></div>\n"
+}

@@ -1,0 +1,125 @@
+//! One self-contained page for a gadget, on which it can be played.
+//!
+//! The game is played here, ahead of time, and the page gets the positions as a [`Film`].
+
+mod film;
+mod moves;
+mod reel;
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::html::{self, escaped};
+use super::{Subject, Unwritten, svg, words};
+use crate::behaviour::Behaviour;
+use crate::report::Report;
+use film::Film;
+
+/// About how many bytes of positions a page may hold: by itself, and as one of a folder of reports.
+pub(crate) const ROOM: usize = 1_500_000;
+pub(crate) const ROOM_IN_REPORTS: usize = 100_000;
+
+/// A position that play can begin in, and the panel that stands beside it.
+#[derive(PartialEq)]
+struct Opening {
+    name: String,
+    frame: usize,
+    panel: usize,
+}
+
+/// All that depends on the kind of game.
+#[derive(Default)]
+struct Stage {
+    film: Film,
+    /// Whether some legal move leads out of the film.
+    partial: bool,
+    openings: Vec<Opening>,
+    /// The diagrams or the table, in HTML.
+    panels: String,
+    /// The port diagram of each panel, and each port move with its port.
+    diagrams: Vec<Value>,
+    ports: Vec<Value>,
+    /// What a button shows: moves from an opening, or solutions. The claims' numbers come first.
+    tours: BTreeMap<usize, Value>,
+}
+
+impl Stage {
+    /// The number of `opening`, which is added if it is new.
+    fn open(&mut self, opening: Opening) -> usize {
+        self.openings.iter().position(|known| *known == opening).unwrap_or_else(|| {
+            self.openings.push(opening);
+            self.openings.len() - 1
+        })
+    }
+
+    /// A choice of the openings, on which those of one name are numbered.
+    fn menu(&self) -> String {
+        let hidden = if self.openings.len() > 1 { "" } else { " hidden" };
+        let mut menu = format!("<label{hidden}>Start <select id=\"opening\">");
+        for (place, opening) in self.openings.iter().enumerate() {
+            let alike = |all: &[Opening]| all.iter().filter(|o| o.name == opening.name).count();
+            let number = match alike(&self.openings) {
+                1 => String::new(),
+                _ => format!(" ({})", alike(&self.openings[..=place])),
+            };
+            menu += &format!("<option>{}{number}</option>", escaped(&opening.name));
+        }
+        menu + "</select></label>"
+    }
+
+    /// JSON that no name can end early, as `</script>` would.
+    fn data(&self) -> String {
+        let openings = self.openings.iter().map(|at| json!({ "frame": at.frame, "panel": at.panel }));
+        let data = self.film.record();
+        let data = data
+            .with("openings", openings.collect::<Value>())
+            .with("diagrams", self.diagrams.clone())
+            .with("ports", self.ports.clone())
+            .with("tours", json!(self.tours));
+        Value::from(data).to_string().replace("</", "<\\/").replace("<!", "\\u003c!")
+    }
+}
+
+pub(crate) fn document(subject: Subject<'_>, room: usize) -> Result<String, Unwritten> {
+    let report = subject.report;
+    let stage = match &report.behaviour {
+        Behaviour::Moves(diagrams) => {
+            let game = subject.gadget.rules.moves().expect("diagrams come from a game of moves");
+            moves::stage(game, diagrams, subject, room)?
+        }
+    };
+    let partial = match stage.partial {
+        true => "This gadget has more positions than the page holds. It has the witnesses, and what lies near them.",
+        false => "",
+    };
+    let body = format!(
+        include_str!("page.html"),
+        name = escaped(&report.header.name),
+        about = html::about(&report.header),
+        menu = stage.menu(),
+        board = svg::inline(stage.film.bounds(), "The gadget"),
+        partial = partial,
+        panels = stage.panels,
+        claims = claims(report, &stage),
+        data = stage.data(),
+        script = html::without_comments(include_str!("play.js")),
+    );
+    Ok(html::document(&report.header.name, &body))
+}
+
+fn claims(report: &Report, stage: &Stage) -> String {
+    if report.claims.is_empty() {
+        return String::new();
+    }
+    let mut text = format!("<h2>{}</h2>\n<ul class=\"claims\">\n", words::tally(&report.claims));
+    for (number, claim) in report.claims.iter().enumerate() {
+        let button = stage.tours.get(&number).map(|tour| {
+            let steps = tour["moves"].as_array().is_some_and(|moves| !moves.is_empty());
+            let what = if steps { "Step through" } else { "Show" };
+            format!("<button data-tour=\"{number}\">{what}</button>")
+        });
+        text += &html::claim(claim, report.has_several_starts(), &button.unwrap_or_default());
+    }
+    text + "</ul>\n"
+}

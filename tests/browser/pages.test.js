@@ -1,0 +1,162 @@
+// Plays the pages in Chromium. It needs `chromium` on the PATH, and a debug build of `explore`.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import { after, test } from "node:test";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+const explore = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "debug/explore");
+const folder = mkdtempSync(join(tmpdir(), "pages-"));
+const executablePath = process.env.PATH?.split(delimiter).map((path) => join(path, "chromium")).find(existsSync);
+assert(executablePath, "chromium is not on the PATH");
+const quiet = "gpu quic background-networking component-update sync".split(" ");
+const args = ["--no-first-run", ...quiet.map((feature) => `--disable-${feature}`)];
+const browser = await chromium.launch({ executablePath, args });
+const tab = await browser.newPage({ offline: true, viewport: { width: 1400, height: 1000 } });
+/** @type {string[]} */
+const errors = [];
+tab.on("console", (message) => errors.push(message.text()));
+tab.on("pageerror", (error) => errors.push(error.message));
+tab.on("request", (request) => request.url().startsWith("file:") || errors.push(request.url()));
+after(async () => {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+});
+
+/** @param {string[]} words */
+const run = (...words) => execFileSync(explore, words, { cwd: root, encoding: "utf8", stdio: "pipe" });
+
+/**
+ * A test on the page of a gadget, which must cause no error and ask the network for nothing.
+ * @param {string} name
+ * @param {string[]} words the arguments of `explore`
+ * @param {() => Promise<void>} steps
+ */
+function onPage(name, words, steps) {
+  test(name, async () => {
+    const page = join(folder, "page.html");
+    run(...words, "-o", page);
+    await tab.goto(pathToFileURL(page).href);
+    await steps();
+    assert.deepEqual(errors.splice(0), []);
+  });
+}
+
+/** @param {string} name */
+const handle = (name) => tab.locator(`#handles [data-name="${name}"]`);
+const status = async () => (await tab.textContent("#status")) ?? "";
+const lit = () => tab.textContent("[data-node][aria-current] title");
+const picture = () => tab.innerHTML("#shapes");
+/** @param {string} says */
+const claim = (says) => tab.locator(".claims li", { hasText: says }).getByRole("button");
+
+/**
+ * Clicks with the mouse, on whatever lies in the middle of each handle.
+ * @param {string} names
+ */
+async function click(names) {
+  for (const name of names.split(" ")) {
+    await handle(name).evaluate((part) => part.scrollIntoView({ block: "nearest", inline: "nearest" }));
+    const box = await handle(name).boundingBox();
+    assert(box);
+    await tab.mouse.click(box.x + box.width / 2, box.y + box.height / 2);
+  }
+}
+
+const straight = ["gadgets/half_crossover.toml", "--start", "straight"];
+
+onPage("the half-crossover is played into its dead end, and back", straight, async () => {
+  const first = await picture();
+  await click("a");
+  assert.match(await status(), /^a is illegal: the vertex `\w+` would have inflow \d, and needs 2\.$/);
+  assert.equal(await picture(), first);
+  await claim("the last outward port cannot move").click();
+  const opening = await picture();
+  await click("b f g e a");
+  assert.equal(await lit(), "after b, a");
+  await click("d");
+  assert.equal(await lit(), "after b, a, d");
+  assert.match(await status(), /Dead end/);
+  await click("b");
+  assert.match(await status(), /has been reversed already/);
+  await tab.click("#back");
+  assert.equal(await lit(), "after b, a");
+  assert.notEqual(await picture(), opening);
+  await tab.click("#first");
+  assert.equal(await picture(), opening);
+});
+
+onPage("the keyboard alone is enough", straight, async () => {
+  for (let presses = 0; (await handle("b").and(tab.locator(":focus")).count()) === 0; presses++) {
+    assert(presses < 20);
+    await tab.keyboard.press("Tab");
+  }
+  await tab.keyboard.press("Enter");
+  assert.equal(await lit(), "after b");
+  assert.equal(await tab.getAttribute(":focus", "data-name"), "b");
+  await tab.keyboard.press("ArrowLeft");
+  assert.equal(await lit(), "at the start");
+  await tab.keyboard.press("ArrowRight");
+  assert.equal(await lit(), "after b");
+});
+
+onPage("a node of the diagram is reached by moves that the rules allow", straight, async () => {
+  await tab.locator("[data-node]", { hasText: "after d, c, b" }).click();
+  const moves = (await tab.locator("#line button").allTextContents()).slice(1);
+  assert.match(run("replay", ...straight, ...moves), /all legal\. Port moves: d c b/);
+});
+
+onPage("a gadget too large to ship steps through its witness", ["gadgets/crossover.toml"], async () => {
+  assert.match((await tab.textContent("#play")) ?? "", /more positions than the page holds/);
+  const { witness } = JSON.parse(run("gadgets/crossover.toml", "--json")).claims[0];
+  await claim("has the Full Crossing Property").click();
+  for (const move of witness) {
+    assert((await status()).startsWith(`Next is ${move},`));
+    await tab.keyboard.press("Enter");
+  }
+  assert.equal(await lit(), "after B, A, D");
+  assert.match(await status(), /Dead end/);
+});
+
+const markup = "</script><!--<script><img src=x onerror=alert(1)>&amp;";
+writeFileSync(
+  join(folder, "markup.toml"),
+  `format = 1\ngame = "ncl"\nname = "${markup}"\nports = ["${markup}", "b"]
+  [edges]\n"${markup}" = { ends = ["<b>v"], weight = 1 }\nb = { ends = ["<b>v"], weight = 1 }
+  [start]\n"<i>" = { "${markup}" = "in", b = "out" }`,
+);
+
+onPage("names stay text", [join(folder, "markup.toml")], async () => {
+  assert.equal(await tab.textContent("h1"), markup);
+  await tab.locator("#handles g").first().press("Enter");
+  assert((await status()).startsWith(`${markup} is illegal: the vertex \`<b>v\``));
+  assert.equal(await tab.locator("img, b, i").count(), 0);
+});
+
+test("every page of the reports plays all that its buttons offer", async () => {
+  await tab.goto(pathToFileURL(join(root, "reports/index.html")).href);
+  assert.equal(await tab.textContent("h2"), "Statements that fail");
+  const links = await tab.locator("article h3 a").evaluateAll((all) => all.map((a) => a.getAttribute("href")));
+  const gadgets = readdirSync(join(root, "gadgets"), { recursive: true, encoding: "utf8" });
+  assert.equal(links.length, gadgets.filter((name) => /^(?!sketches).*\.toml$/.test(name)).length);
+  for (const link of links) {
+    await tab.goto(pathToFileURL(join(root, "reports", link ?? "")).href);
+    const blank = await tab.locator("body").evaluate((body) => {
+      /** @param {Element | null} part */
+      const press = (part) => part?.dispatchEvent(new Event("click"));
+      const isBlank = () => body.querySelector("#shapes")?.childElementCount === 0;
+      const tours = [...body.querySelectorAll("[data-tour]")].slice(0, 12);
+      const ends = tours.map((tour) => press(tour) && press(body.querySelector("#line :last-child")) && isBlank());
+      press(body.querySelector("#handles g"));
+      return ends.includes(true) || isBlank();
+    });
+    assert.deepEqual([link, blank, ...errors.splice(0)], [link, false]);
+  }
+});
