@@ -71,7 +71,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
         })
     })?;
     // A part of a folder of reports is covered by the index above it.
-    let is_part = |folder: &Path| folder.join("../index.html").exists() && !folder.join("index.html").exists();
+    let is_part = |folder: &Path| {
+        folder.join("../index.html").exists() && !folder.join("index.html").exists()
+    };
     if let Some(folder) = against.filter(|folder| !is_part(folder)) {
         compare(folder, report::index_pages(&index, &arguments.paths, &all))?;
     }

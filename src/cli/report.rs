@@ -35,6 +35,9 @@ const FILES: &[(&str, Format, View)] = &[
     ("gadget.", Format::Svg, View::Gadget),
 ];
 
+/// A larger picture of a table's boards is left to the page, which holds them in far less room.
+const MOST_BOARD_BYTES: usize = 24_000;
+
 pub(super) fn is_report(path: &std::path::Path) -> bool {
     Format::of(path).is_ok_and(|format| FILES.iter().any(|file| file.1 == format))
 }
@@ -57,7 +60,13 @@ pub(super) fn pages(
             Format::Html => page::document(subject, page::ROOM_IN_REPORTS),
             _ => format.write(subject),
         };
-        Some((found.relative.with_extension(format!("{infix}{}", format.extension())), text.ok()?))
+        let is_table = report.behaviour.diagrams().is_none();
+        let text = text.ok().filter(|text| {
+            !(is_table
+                && (format, view) == (Format::Svg, View::Ports)
+                && text.len() > MOST_BOARD_BYTES)
+        })?;
+        Some((found.relative.with_extension(format!("{infix}{}", format.extension())), text))
     };
     let pages: Vec<_> = FILES.iter().filter(|_| report.is_complete()).filter_map(page).collect();
     index.add(&found.relative, report, pages.iter().map(|(name, _)| name.clone()).collect());
@@ -78,7 +87,8 @@ pub(super) fn distinct(all: &[Found]) -> Result<()> {
     let mut seen = FxHashMap::default();
     for found in all {
         if found.relative.with_extension("").as_os_str().eq_ignore_ascii_case("index") {
-            let message = format!("the reports of `{}` would replace the index", found.path.display());
+            let message =
+                format!("the reports of `{}` would replace the index", found.path.display());
             return Err(Error::new(message).help("give the file another name"));
         }
         if let Some(other) = seen.insert(found.relative.with_extension(""), &found.path)

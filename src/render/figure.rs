@@ -68,7 +68,9 @@ impl Figure {
         for panel in &self.panels {
             let mut picture = match (&panel.drawing, &mut shared) {
                 (Drawing::Picture(picture), _) => picture.clone(),
-                (Drawing::Graph(sketch), _) if sketch.layout == Layout::Rows => Plan::of(sketch)?.draw(sketch),
+                (Drawing::Graph(sketch), _) if sketch.layout == Layout::Rows => {
+                    Plan::of(sketch)?.draw(sketch)
+                }
                 // The panels show one gadget, so it is laid out once.
                 (Drawing::Graph(sketch), Some(plan)) => plan.draw(sketch),
                 (Drawing::Graph(sketch), none) => none.insert(Plan::of(sketch)?).draw(sketch),

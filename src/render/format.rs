@@ -85,8 +85,10 @@ impl Format {
             Self::Aldebaran => aldebaran::document(subject)?,
             Self::Markdown => markdown::document(subject.report),
             Self::Json => subject.report.to_json(),
-            Self::Tex if subject.view == View::Ports && subject.report.behaviour.diagrams().is_none() => {
-                tex::table(&Table::of(&subject.report.behaviour)?)?
+            Self::Tex
+                if subject.view == View::Ports && subject.report.behaviour.diagrams().is_none() =>
+            {
+                tex::table(&Table::summary(&subject.report.behaviour)?)?
             }
             Self::Tex => tex::figure(&Figure::of(subject)?)?,
             Self::Csv => csv::document(&Table::of(&subject.report.behaviour)?),

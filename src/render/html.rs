@@ -7,13 +7,13 @@ use crate::claims::Judgement;
 use crate::gadget::Header;
 
 /// The policy lets a page load nothing from the network, whatever a name may hold.
-pub(super) fn document(title: &str, body: &str) -> String {
+pub(super) fn document(title: &str, styles: &str, body: &str) -> String {
     format!(
         "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; \
          img-src 'self' file: data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n\
-         <link rel=\"icon\" href=\"data:,\">\n<title>{}</title>\n<style>\n{}</style>\n</head>\n\
+         <link rel=\"icon\" href=\"data:,\">\n<title>{}</title>\n<style>\n{}{styles}</style>\n</head>\n\
          <body>\n{body}</body>\n</html>\n",
         escaped(title),
         include_str!("page.css")
@@ -71,5 +71,9 @@ pub(super) fn table(table: &Table, last: impl Fn(usize) -> Option<String>) -> St
         }
         text.extend(last(number).map(|html| format!("<td>{html}</td>")));
     }
-    text + "</tr>\n</table></div>\n"
+    text += "</tr>\n</table></div>\n";
+    text.extend(
+        table.rest.iter().map(|rest| format!("<p class=\"aside\">({})</p>\n", escaped(rest))),
+    );
+    text
 }

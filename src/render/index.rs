@@ -67,7 +67,9 @@ impl Index {
             header: report.header.clone(),
             claims: report.claims.clone(),
             several_starts: report.has_several_starts(),
-            table: Table::summary(&report.behaviour).filter(|table| table.rows.len() <= MOST_ROWS),
+            table: Table::summary(&report.behaviour)
+                .ok()
+                .filter(|table| table.rows.len() <= MOST_ROWS),
             stem: slashed(&path.with_extension("")),
             files,
         });
@@ -102,14 +104,23 @@ impl Index {
 
     pub fn html(&self) -> String {
         let games = self.games();
-        let links: Vec<_> = games.iter().map(|(game, _)| format!("<a href=\"#{game}\">{game}</a>")).collect();
-        let mut body = format!("<h1>{TITLE}</h1>\n<p>{}</p>\n<nav>{}</nav>\n", self.tally(), links.join(" · "));
+        let links: Vec<_> =
+            games.iter().map(|(game, _)| format!("<a href=\"#{game}\">{game}</a>")).collect();
+        let mut body = format!(
+            "<h1>{TITLE}</h1>\n<p>{}</p>\n<nav>{}</nav>\n",
+            self.tally(),
+            links.join(" · ")
+        );
         let heading = |entry: &Entry| {
             let (name, about) = (escaped(&entry.header.name), html::about(&entry.header));
-            format!("<h3><a href=\"{}\">{name}</a></h3>\n<p class=\"aside\">{about}</p>\n", entry.page())
+            format!(
+                "<h3><a href=\"{}\">{name}</a></h3>\n<p class=\"aside\">{about}</p>\n",
+                entry.page()
+            )
         };
         let list = |entry: &Entry, claims: Vec<&Judgement>| {
-            let items = claims.into_iter().map(|claim| html::claim(claim, entry.several_starts, ""));
+            let items =
+                claims.into_iter().map(|claim| html::claim(claim, entry.several_starts, ""));
             format!("<ul class=\"claims\">\n{}</ul>\n", items.collect::<String>())
         };
         for (place, entry) in self.failing().into_iter().enumerate() {
@@ -128,12 +139,15 @@ impl Index {
                 body.extend(entry.table.iter().map(|table| html::table(table, |_| None)));
                 if !entry.claims.is_empty() {
                     let (tally, all) = (words::tally(&entry.claims), entry.claims.iter().collect());
-                    body += &format!("<details><summary>{tally}</summary>\n{}</details>", list(entry, all));
+                    body += &format!(
+                        "<details><summary>{tally}</summary>\n{}</details>",
+                        list(entry, all)
+                    );
                 }
                 body += "</div>\n</article>\n";
             }
         }
-        html::document(TITLE, &body)
+        html::document(TITLE, "", &body)
     }
 
     pub fn markdown(&self) -> String {
@@ -154,15 +168,26 @@ impl Index {
             for entry in entries {
                 text += &heading(entry);
                 let name = plain(&entry.header.name);
-                text.extend(entry.link("gadget.svg").map(|picture| format!("\n![{name}]({picture})\n")));
-                if let Some(Table { head, rows }) = &entry.table {
+                text.extend(
+                    entry.link("gadget.svg").map(|picture| format!("\n![{name}]({picture})\n")),
+                );
+                if let Some(Table { head, rows, rest }) = &entry.table {
                     let head: Vec<_> = head.iter().map(|name| plain(name)).collect();
-                    let rows = rows.iter().map(|row| row.iter().map(|c| plain(&c.to_string())).collect());
-                    text += &markdown::table(&head.iter().map(String::as_str).collect::<Vec<_>>(), rows);
+                    let rows =
+                        rows.iter().map(|row| row.iter().map(|c| plain(&c.to_string())).collect());
+                    text += &markdown::table(
+                        &head.iter().map(String::as_str).collect::<Vec<_>>(),
+                        rows,
+                    );
+                    text.extend(rest.iter().map(|rest| format!("\n({})\n", plain(rest))));
                 }
                 for (place, claim) in entry.claims.iter().enumerate() {
                     let gap = if place == 0 { "\n" } else { "" };
-                    text += &format!("{gap}- **{}**: {}\n", words::verdict(claim), plain(&claim.heading.says));
+                    text += &format!(
+                        "{gap}- **{}**: {}\n",
+                        words::verdict(claim),
+                        plain(&claim.heading.says)
+                    );
                 }
             }
         }

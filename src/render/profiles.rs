@@ -35,7 +35,7 @@ fn indented(text: &str, indent: usize) -> String {
 }
 
 /// The rows to list, and a sentence on the others.
-fn listed(table: &Profiles) -> (Vec<&Profile>, Option<String>) {
+pub(super) fn listed(table: &Profiles) -> (Vec<&Profile>, Option<String>) {
     if table.rows.len() <= ALL_ROWS {
         return (table.rows.iter().collect(), None);
     }
@@ -51,7 +51,7 @@ fn listed(table: &Profiles) -> (Vec<&Profile>, Option<String>) {
 }
 
 /// `inputs a, b (active when blank); output c (active when coloured)`
-fn roles(ports: &[Port]) -> Option<String> {
+pub(super) fn roles(ports: &[Port]) -> Option<String> {
     let kind = |port: &Port| (port.role, port.states[usize::from(port.active)].0);
     let group = |ports: &[Port]| {
         let (role, active) = kind(&ports[0]);

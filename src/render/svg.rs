@@ -27,16 +27,21 @@ fn pair(at: &Point) -> String {
     format!("{},{}", short(at.x), short(at.y))
 }
 
-fn paint(fill: Option<Colour>, pen: Option<Pen>) -> String {
-    let mut text =
-        fill.map_or(r#"fill="none""#.into(), |fill| format!(r##"fill="#{:06x}""##, fill.0));
+/// Turns the attributes of a style, as names and values, into what an element says of them.
+pub(super) type Styler<'a> = dyn FnMut(&[(&str, String)]) -> String + 'a;
+
+fn spelled_out(style: &[(&str, String)]) -> String {
+    style.iter().map(|(name, value)| format!(r#" {name}="{value}""#)).collect()
+}
+
+fn paint(fill: Option<Colour>, pen: Option<Pen>) -> Vec<(&'static str, String)> {
+    let hex = |colour: Colour| format!("#{:06x}", colour.0);
+    let mut style = vec![("fill", fill.map_or("none".into(), hex))];
     if let Some(Pen { colour, width, dashed }) = pen {
-        text += &format!(r##" stroke="#{:06x}" stroke-width="{}""##, colour.0, short(width));
-        if dashed {
-            text += r#" stroke-dasharray="6 4""#;
-        }
+        style.extend([("stroke", hex(colour)), ("stroke-width", short(width).to_string())]);
+        style.extend(dashed.then(|| ("stroke-dasharray", "6 4".into())));
     }
-    text
+    style
 }
 
 /// The corner and the size of a picture with its margin.
@@ -79,45 +84,48 @@ pub(super) fn document(figure: &Figure) -> Result<String, Error> {
          <rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" fill=\"#ffffff\"/>\n",
         escaped(&figure.title)
     );
-    text.extend(picture.0.iter().map(|drawn| shape(drawn) + "\n"));
+    text.extend(picture.0.iter().map(|drawn| shape(drawn, &mut spelled_out) + "\n"));
     Ok(text + "</svg>\n")
 }
 
-pub(super) fn shape(shape: &Shape) -> String {
+pub(super) fn shape(shape: &Shape, style: &mut Styler<'_>) -> String {
     match shape {
+        Shape::Curve { points: [a, b, c, d], pen } if a == b && c == d => {
+            format!(r#"<path d="M{} L{}"{}/>"#, pair(a), pair(d), style(&paint(None, Some(*pen))))
+        }
         Shape::Curve { points, pen } => {
             let [a, b, c, d] = points.each_ref().map(pair);
-            format!(r#"<path d="M{a} C{b} {c} {d}" {}/>"#, paint(None, Some(*pen)))
+            format!(r#"<path d="M{a} C{b} {c} {d}"{}/>"#, style(&paint(None, Some(*pen))))
         }
         Shape::Polygon { corners, fill, pen } => {
             let corners: Vec<_> = corners.iter().map(pair).collect();
-            format!(r#"<polygon points="{}" {}/>"#, corners.join(" "), paint(*fill, *pen))
+            format!(r#"<polygon points="{}"{}/>"#, corners.join(" "), style(&paint(*fill, *pen)))
         }
         Shape::Circle { centre, radius, fill, pen } => {
             let [x, y, r] = [centre.x, centre.y, *radius].map(short);
-            format!(r#"<circle cx="{x}" cy="{y}" r="{r}" {}/>"#, paint(*fill, *pen))
+            format!(r#"<circle cx="{x}" cy="{y}" r="{r}"{}/>"#, style(&paint(*fill, *pen)))
         }
         Shape::Rectangle { centre, size, rounding, fill, pen } => {
             let corner = *centre - *size * 0.5;
             let [x, y, w, h, r] = [corner.x, corner.y, size.x, size.y, *rounding].map(short);
             format!(
-                r#"<rect x="{x}" y="{y}" width="{w}" height="{h}" rx="{r}" {}/>"#,
-                paint(*fill, *pen)
+                r#"<rect x="{x}" y="{y}" width="{w}" height="{h}" rx="{r}"{}/>"#,
+                style(&paint(*fill, *pen))
             )
         }
-        Shape::Text { centre, label, size, colour } => text(*centre, label, *size, *colour),
+        Shape::Text { centre, label, size, colour } => text(*centre, label, *size, *colour, style),
     }
 }
 
 /// Each term is centred in a place of its own, so that its bar fits it in any font.
-fn text(centre: Point, label: &Label, size: f64, colour: Colour) -> String {
+fn text(centre: Point, label: &Label, size: f64, colour: Colour, style: &mut Styler<'_>) -> String {
     let mut left = centre.x - label.width(size) / 2.0;
     let mut svg = String::new();
     for term in &label.0 {
         let width = term.width(size);
         let [x, y] = [left + width / 2.0, centre.y + 0.35 * size].map(short);
-        let (fill, text) = (paint(Some(colour), None), escaped(&term.text));
-        svg += &format!(r#"<text x="{x}" y="{y}" font-size="{}" {fill}>{text}"#, short(size));
+        let (fill, text) = (style(&paint(Some(colour), None)), escaped(&term.text));
+        svg += &format!(r#"<text x="{x}" y="{y}" font-size="{}"{fill}>{text}"#, short(size));
         if !term.subscript.is_empty() {
             let [drop, small] = [0.22 * size, Term::SUBSCRIPT * size].map(short);
             svg += &format!(
@@ -129,7 +137,7 @@ fn text(centre: Point, label: &Label, size: f64, colour: Colour) -> String {
         if term.barred {
             let [from, to] = [left, left + width].map(|x| pair(&point(x, centre.y - 0.6 * size)));
             let pen = Pen { colour, width: 1.0, dashed: false };
-            svg += &format!(r#"<path d="M{from} L{to}" {}/>"#, paint(None, Some(pen)));
+            svg += &format!(r#"<path d="M{from} L{to}"{}/>"#, style(&paint(None, Some(pen))));
         }
         left += width + Label::GAP * size;
     }

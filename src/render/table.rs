@@ -5,9 +5,11 @@ use std::fmt;
 use num_bigint::BigUint;
 
 use super::format::Unwritten;
-use super::{figure, words};
+use super::{figure, profiles, words};
 use crate::behaviour::Behaviour;
+use crate::behaviour::profiles::Profiles;
 use crate::behaviour::starts::{Diagrams, Explored};
+use crate::search::enumerate::Profile;
 
 /// A summary lists no more port orders than this.
 const MOST_ORDERS: usize = 8;
@@ -40,6 +42,8 @@ impl fmt::Display for Cell {
 pub(super) struct Table {
     pub head: Vec<String>,
     pub rows: Vec<Vec<Cell>>,
+    /// What there is to say of the rows that are left out.
+    pub rest: Option<String>,
 }
 
 impl Table {
@@ -47,13 +51,19 @@ impl Table {
     pub fn of(behaviour: &Behaviour) -> Result<Self, Unwritten> {
         match behaviour {
             Behaviour::Moves(diagrams) => Self::of_nodes(diagrams),
+            Behaviour::Table(table) => Ok(Self::of_profiles(table, table.rows()?, None)),
         }
     }
 
     /// The behaviour for a reader in a hurry.
-    pub fn summary(behaviour: &Behaviour) -> Option<Self> {
+    pub fn summary(behaviour: &Behaviour) -> Result<Self, Unwritten> {
         match behaviour {
-            Behaviour::Moves(diagrams) => Some(Self::of_starts(diagrams)),
+            Behaviour::Moves(diagrams) => Ok(Self::of_starts(diagrams)),
+            Behaviour::Table(table) => {
+                table.rows()?;
+                let (rows, rest) = profiles::listed(table);
+                Ok(Self::of_profiles(table, rows, rest))
+            }
         }
     }
 
@@ -77,7 +87,7 @@ impl Table {
                 rows.push(row);
             }
         }
-        Ok(Self { head, rows })
+        Ok(Self { head, rows, rest: None })
     }
 
     fn of_starts(diagrams: &Diagrams) -> Self {
@@ -85,7 +95,14 @@ impl Table {
             let diagram = explored.family.as_ref().map(|family| &family.diagram);
             let orders = diagram.and_then(|diagram| {
                 let spelled = |order| words::order(diagram, &diagrams.ports, order);
-                Some(diagram.orders(MOST_ORDERS)?.iter().map(spelled).collect::<Vec<_>>().join(" | "))
+                Some(
+                    diagram
+                        .orders(MOST_ORDERS)?
+                        .iter()
+                        .map(spelled)
+                        .collect::<Vec<_>>()
+                        .join(" | "),
+                )
             });
             vec![
                 Cell::text(&explored.start.name),
@@ -95,6 +112,18 @@ impl Table {
             ]
         };
         let head = ["start", "states", "nodes", "port orders"].map(String::from).into();
-        Self { head, rows: diagrams.starts.iter().map(row).collect() }
+        Self { head, rows: diagrams.starts.iter().map(row).collect(), rest: None }
+    }
+
+    fn of_profiles<'a>(
+        table: &Profiles,
+        rows: impl IntoIterator<Item = &'a Profile>,
+        rest: Option<String>,
+    ) -> Self {
+        let row = |row: &Profile| {
+            let states = table.cells(row).into_iter().take(table.ports.len()).map(Cell::Text);
+            states.chain([Cell::Number(row.solutions.clone())]).collect()
+        };
+        Self { head: table.head(), rows: rows.into_iter().map(row).collect(), rest }
     }
 }

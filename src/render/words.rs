@@ -79,7 +79,11 @@ pub(crate) fn pattern(ports: &[String], ways: &[Direction]) -> String {
 }
 
 /// `b a d (stuck)`, for one of [`PortDiagram::orders`].
-pub(crate) fn order(diagram: &PortDiagram, ports: &[String], (order, last): &(Order, usize)) -> String {
+pub(crate) fn order(
+    diagram: &PortDiagram,
+    ports: &[String],
+    (order, last): &(Order, usize),
+) -> String {
     let names: Vec<_> = order.iter().map(|&port| ports[port as usize].as_str()).collect();
     match (&names[..], diagram.nodes[*last].is_dead_end()) {
         ([], _) => "no port can move".into(),

@@ -125,6 +125,19 @@ onPage("a gadget too large to ship steps through its witness", ["gadgets/crossov
   assert.match(await status(), /Dead end/);
 });
 
+onPage("a row of a table shows its solutions", ["gadgets/tantrix/three_wire_bare.toml"], async () => {
+  const pictures = new Set([await picture()]);
+  await tab.locator("tr:has(button) td").first().click();
+  const count = Number(await tab.textContent("tr:has([aria-current]) .number"));
+  assert(count > 1);
+  for (let solution = 1; solution <= count; solution++) {
+    assert.equal(await status(), `Solution ${solution}.`);
+    pictures.add(await picture());
+    await tab.keyboard.press("ArrowRight");
+  }
+  assert.equal(pictures.size, count + 1);
+});
+
 const markup = "</script><!--<script><img src=x onerror=alert(1)>&amp;";
 writeFileSync(
   join(folder, "markup.toml"),
@@ -150,7 +163,7 @@ test("every page of the reports plays all that its buttons offer", async () => {
     await tab.goto(pathToFileURL(join(root, "reports", link ?? "")).href);
     const blank = await tab.locator("body").evaluate((body) => {
       /** @param {Element | null} part */
-      const press = (part) => part?.dispatchEvent(new Event("click"));
+      const press = (part) => part?.dispatchEvent(new Event("click", { bubbles: true }));
       const isBlank = () => body.querySelector("#shapes")?.childElementCount === 0;
       const tours = [...body.querySelectorAll("[data-tour]")].slice(0, 12);
       const ends = tours.map((tour) => press(tour) && press(body.querySelector("#line :last-child")) && isBlank());

@@ -5,6 +5,7 @@ mod commands;
 mod docs;
 mod limits;
 mod outputs;
+mod pages;
 mod support;
 mod synth_graphs;
 mod thesis;

@@ -35,7 +35,8 @@ struct Patch {
 impl Patch {
     fn cells(self) -> impl Iterator<Item = (i64, i64)> {
         let cell = |p: Point| ((p.x / CELL).floor() as i64, (p.y / CELL).floor() as i64);
-        let (low, high) = (cell(self.centre - self.size * 0.5), cell(self.centre + self.size * 0.5));
+        let (low, high) =
+            (cell(self.centre - self.size * 0.5), cell(self.centre + self.size * 0.5));
         (low.0..=high.0).flat_map(move |x| (low.1..=high.1).map(move |y| (x, y)))
     }
 
@@ -97,7 +98,9 @@ fn of_link(id: usize, link: &Link, curve: &[Point; 4], layout: Layout) -> Wish {
         let up = if aside.y > 0.0 || (aside.y == 0.0 && aside.x < 0.0) { -1.0 } else { 1.0 };
         match layout {
             Layout::Rows => places.push(on),
-            Layout::Free => places.extend([up, -up].map(|side| beside(on, aside * side, size, 4.0))),
+            Layout::Free => {
+                places.extend([up, -up].map(|side| beside(on, aside * side, size, 4.0)))
+            }
         }
     }
     Wish { size, places, across: (layout == Layout::Rows).then_some(Owner::Link(id)) }

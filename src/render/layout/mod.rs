@@ -12,8 +12,7 @@ use rustc_hash::FxHashMap;
 
 use crate::gadget::Error;
 use crate::games::picture::{
-    Colour, Layout, Link, Look, Node, Pen, Picture, Point, Shape, Sketch, along,
-    pen, point,
+    Colour, Layout, Link, Look, Node, Pen, Picture, Point, Shape, Sketch, along, pen, point,
 };
 
 const TEXT: f64 = 14.0;

@@ -78,7 +78,9 @@ fn untangle(rows: &mut [Vec<usize>], neighbours: &[Vec<usize>], depths: &[usize]
     let crossings = |left: usize, right: usize, at: &[f64]| {
         let crossed = |&a: &usize| {
             let others = neighbours[right].iter();
-            others.filter(|&&b| depths[a] == depths[b] && depths[a] != depths[left] && at[a] > at[b]).count()
+            others
+                .filter(|&&b| depths[a] == depths[b] && depths[a] != depths[left] && at[a] > at[b])
+                .count()
         };
         neighbours[left].iter().map(crossed).sum::<usize>() as isize
     };
@@ -92,7 +94,9 @@ fn untangle(rows: &mut [Vec<usize>], neighbours: &[Vec<usize>], depths: &[usize]
                 row.remove(from);
                 let mut costs = vec![0];
                 for (place, &other) in row.iter().enumerate() {
-                    costs.push(costs[place] + crossings(other, node, at) - crossings(node, other, at));
+                    costs.push(
+                        costs[place] + crossings(other, node, at) - crossings(node, other, at),
+                    );
                 }
                 let to = (0..costs.len()).min_by_key(|&to| (costs[to], to.abs_diff(from)));
                 moved |= to != Some(from);

@@ -34,7 +34,8 @@ pub(super) struct Spread<'a> {
 impl Spread<'_> {
     pub fn improve(&self, places: &mut [Point], movable: &[usize]) {
         let mut random = fastrand::Rng::with_seed(1);
-        let rounds = (EFFORT / (movable.len() * self.sketch.links.len()).max(1) / 6).min(MOST_ROUNDS);
+        let rounds =
+            (EFFORT / (movable.len() * self.sketch.links.len()).max(1) / 6).min(MOST_ROUNDS);
         let twigs = self.twigs(movable);
         for round in 0..rounds {
             let reach = self.link * (0.15 + 1.6 * (1.0 - round as f64 / rounds as f64));
@@ -63,7 +64,8 @@ impl Spread<'_> {
     /// The small clusters with no port that hang from one node, each after that node.
     fn twigs(&self, movable: &[usize]) -> Vec<(usize, Vec<usize>)> {
         let loose = |node: &usize| {
-            movable.binary_search(node).is_ok() && !matches!(self.sketch.nodes[*node].look, Look::Outside(_))
+            movable.binary_search(node).is_ok()
+                && !matches!(self.sketch.nodes[*node].look, Look::Outside(_))
         };
         let twig = |[root, first]: [usize; 2]| {
             let (mut twig, mut done) = (vec![first], 0);
@@ -78,7 +80,10 @@ impl Spread<'_> {
             (done == twig.len() && twig.iter().all(loose)).then_some((root, twig))
         };
         let links = self.sketch.links.iter().filter(|link| link.from != link.to);
-        links.flat_map(|link| [[link.from, link.to], [link.to, link.from]]).filter_map(twig).collect()
+        links
+            .flat_map(|link| [[link.from, link.to], [link.to, link.from]])
+            .filter_map(twig)
+            .collect()
     }
 
     /// No single vertex can take a twig across a link, so one that crosses is shrunk and turned whole.
@@ -88,7 +93,9 @@ impl Spread<'_> {
             let crossed = |ends: [usize; 2]| {
                 let links = self.sketch.links.iter().map(|link| [link.from, link.to]);
                 let apart = links.filter(|other| !other.iter().any(|end| ends.contains(end)));
-                apart.filter(|other| cross(ends.map(|n| places[n]), other.map(|n| places[n]))).count()
+                apart
+                    .filter(|other| cross(ends.map(|n| places[n]), other.map(|n| places[n])))
+                    .count()
             };
             ends.map(crossed).sum::<usize>()
         };
@@ -108,7 +115,8 @@ impl Spread<'_> {
 
     /// The nodes and links that can matter to `node` while it moves by up to `reach` each way.
     fn near(&self, places: &[Point], node: usize, reach: f64) -> (Vec<usize>, Vec<[usize; 2]>) {
-        let ends = self.neighbours[node].iter().map(|&other| (places[other] - places[node]).length());
+        let ends =
+            self.neighbours[node].iter().map(|&other| (places[other] - places[node]).length());
         let radius = ends.fold(1.5 * reach, f64::max) + NODE_REACH * self.link;
         let nodes = (0..places.len())
             .filter(|&other| other != node && (places[other] - places[node]).length() < radius);

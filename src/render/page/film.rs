@@ -46,6 +46,7 @@ struct Frame {
 pub(super) struct Film {
     words: Numbering<String>,
     items: Numbering<Item>,
+    styles: Numbering<String>,
     /// An edit is a list of splices, the last first: a place, how many items go, and those that come.
     edits: Numbering<Vec<Vec<u32>>>,
     frames: Vec<Frame>,
@@ -87,6 +88,24 @@ impl Film {
         shelve(&mut self.items, item, size, &mut self.bytes)
     }
 
+    /// A shape whose style is one of [`Film::styles`], since most shapes share theirs.
+    pub fn svg(&mut self, shape: &Shape) -> String {
+        svg::shape(shape, &mut |style| {
+            let rules = style.iter().map(|(name, value)| format!("{name}:{value};"));
+            format!(" class='s{}'", self.styles.number(rules.collect()))
+        })
+    }
+
+    /// In CSS.
+    pub fn styles(&self) -> String {
+        self.styles
+            .items
+            .iter()
+            .enumerate()
+            .map(|(id, rules)| format!(".s{id}{{{rules}}}"))
+            .collect()
+    }
+
     fn plan(&mut self, sketch: &Sketch) -> Result<&Plan, Error> {
         Ok(match &mut self.plan {
             Some(plan) => plan,
@@ -106,7 +125,8 @@ impl Film {
                 Some((same, item)) if *same == shape => *item,
                 _ => {
                     fresh.add(shape.clone());
-                    self.item(Item::Shape(svg::shape(&shape)))
+                    let svg = self.svg(&shape);
+                    self.item(Item::Shape(svg))
                 }
             };
             drawn.push((shape, item));
@@ -163,6 +183,12 @@ impl Film {
         self.frames.len() - 1
     }
 
+    /// A frame with nothing to click.
+    pub fn still(&mut self, drawing: &Drawing) -> Result<usize, Error> {
+        let items = self.shapes(drawing)?;
+        Ok(self.add(items, self.frames.len().checked_sub(1)))
+    }
+
     pub fn connect(&mut self, frame: usize, moves: Vec<(Word, Option<usize>)>) {
         self.frames[frame].moves = moves;
     }
@@ -183,7 +209,8 @@ impl Film {
     /// As `play.js` reads it.
     pub fn record(&self) -> Object {
         let item = |item: &Item| match item {
-            Item::Shape(svg) => json!(svg),
+            // Text has its quotes escaped, so these are the attributes', and JSON need not escape them.
+            Item::Shape(svg) => json!(svg.replace('"', "'")),
             Item::Handle(name, outline, moves) => json!({ "n": name, "o": outline, "m": moves }),
             Item::Refusal(action, why) => json!([action, why]),
             Item::Note(note) => json!(note),
@@ -198,5 +225,26 @@ impl Film {
             .with("items", self.items.items.iter().map(item).collect::<Value>())
             .with("edits", self.edits.items.clone())
             .with("frames", self.frames.iter().map(frame).collect::<Value>())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_edit_turns_the_parent_into_the_frame() {
+        let (mut random, mut film) = (fastrand::Rng::with_seed(1), Film::default());
+        for count in 0..2_000 {
+            let items: Vec<_> = (0..random.usize(..30)).map(|_| random.u32(..6)).collect();
+            let frame = film.add(items.clone(), (count > 0).then(|| random.usize(..count)));
+            let Frame { parent, edit, .. } = film.frames[frame];
+            let mut shown = parent.map_or(Vec::new(), |parent| film.frames[parent].items.clone());
+            for splice in &film.edits.items[edit as usize] {
+                let (place, gone) = (splice[0] as usize, splice[1] as usize);
+                shown.splice(place..place + gone, splice[2..].iter().copied());
+            }
+            assert_eq!(shown, items);
+        }
     }
 }

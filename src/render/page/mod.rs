@@ -2,19 +2,22 @@
 //!
 //! The game is played here, ahead of time, and the page gets the positions as a [`Film`].
 
+mod filling;
 mod film;
 mod moves;
 mod reel;
 
 use std::collections::BTreeMap;
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::html::{self, escaped};
 use super::{Subject, Unwritten, svg, words};
 use crate::behaviour::Behaviour;
+use crate::claims::Judgement;
 use crate::report::Report;
-use film::Film;
+use film::{Film, Word};
 
 /// About how many bytes of positions a page may hold: by itself, and as one of a folder of reports.
 pub(crate) const ROOM: usize = 1_500_000;
@@ -26,6 +29,23 @@ struct Opening {
     name: String,
     frame: usize,
     panel: usize,
+}
+
+/// What a button shows: moves from an opening, or else frames that follow from nothing.
+#[derive(Default, Serialize)]
+struct Tour {
+    title: String,
+    opening: usize,
+    moves: Vec<Word>,
+    frames: Vec<usize>,
+}
+
+impl Tour {
+    fn of(claim: &Judgement) -> Self {
+        let mut title = format!("“{}” {}", claim.heading.says, claim.verdict);
+        title.extend(claim.evidence.reason.lines().next().map(|reason| format!(": {reason}")));
+        Self { title, ..Self::default() }
+    }
 }
 
 /// All that depends on the kind of game.
@@ -40,8 +60,10 @@ struct Stage {
     /// The port diagram of each panel, and each port move with its port.
     diagrams: Vec<Value>,
     ports: Vec<Value>,
-    /// What a button shows: moves from an opening, or solutions. The claims' numbers come first.
-    tours: BTreeMap<usize, Value>,
+    /// By the number of their buttons, among which those of the claims come first.
+    tours: BTreeMap<usize, Tour>,
+    /// What to say when there is nothing else to say.
+    hint: &'static str,
 }
 
 impl Stage {
@@ -70,12 +92,14 @@ impl Stage {
 
     /// JSON that no name can end early, as `</script>` would.
     fn data(&self) -> String {
-        let openings = self.openings.iter().map(|at| json!({ "frame": at.frame, "panel": at.panel }));
+        let openings =
+            self.openings.iter().map(|at| json!({ "frame": at.frame, "panel": at.panel }));
         let data = self.film.record();
         let data = data
             .with("openings", openings.collect::<Value>())
             .with("diagrams", self.diagrams.clone())
             .with("ports", self.ports.clone())
+            .with("hint", self.hint)
             .with("tours", json!(self.tours));
         Value::from(data).to_string().replace("</", "<\\/").replace("<!", "\\u003c!")
     }
@@ -88,9 +112,15 @@ pub(crate) fn document(subject: Subject<'_>, room: usize) -> Result<String, Unwr
             let game = subject.gadget.rules.moves().expect("diagrams come from a game of moves");
             moves::stage(game, diagrams, subject, room)?
         }
+        Behaviour::Table(table) => {
+            let game = subject.gadget.rules.filling().expect("a table comes from a filled game");
+            filling::stage(game, table, subject, room)?
+        }
     };
     let partial = match stage.partial {
-        true => "This gadget has more positions than the page holds. It has the witnesses, and what lies near them.",
+        true => {
+            "This gadget has more positions than the page holds. It has the witnesses, and what lies near them."
+        }
         false => "",
     };
     let body = format!(
@@ -105,7 +135,7 @@ pub(crate) fn document(subject: Subject<'_>, room: usize) -> Result<String, Unwr
         data = stage.data(),
         script = html::without_comments(include_str!("play.js")),
     );
-    Ok(html::document(&report.header.name, &body))
+    Ok(html::document(&report.header.name, &stage.film.styles(), &body))
 }
 
 fn claims(report: &Report, stage: &Stage) -> String {
@@ -115,8 +145,7 @@ fn claims(report: &Report, stage: &Stage) -> String {
     let mut text = format!("<h2>{}</h2>\n<ul class=\"claims\">\n", words::tally(&report.claims));
     for (number, claim) in report.claims.iter().enumerate() {
         let button = stage.tours.get(&number).map(|tour| {
-            let steps = tour["moves"].as_array().is_some_and(|moves| !moves.is_empty());
-            let what = if steps { "Step through" } else { "Show" };
+            let what = if tour.moves.is_empty() { "Show" } else { "Step through" };
             format!("<button data-tour=\"{number}\">{what}</button>")
         });
         text += &html::claim(claim, report.has_several_starts(), &button.unwrap_or_default());

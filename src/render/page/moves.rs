@@ -4,8 +4,9 @@ use std::ops::ControlFlow;
 
 use serde_json::{Value, json};
 
+use super::film::Film;
 use super::reel::{Playable, Reel};
-use super::{Opening, Stage};
+use super::{Opening, Stage, Tour};
 use crate::behaviour::diagram::PortDiagram;
 use crate::behaviour::starts::{Diagrams, Explored, Family};
 use crate::gadget::Error;
@@ -67,11 +68,13 @@ pub(super) fn stage(
         }
         for (claim, judgement) in subject.report.claims.iter().enumerate() {
             let evidence = &judgement.evidence;
-            if let Some(from) = evidence.from.as_ref().filter(|_| evidence.start.as_ref() == Some(name)) {
+            if let Some(from) =
+                evidence.from.as_ref().filter(|_| evidence.start.as_ref() == Some(name))
+            {
                 let opening = open(&mut stage, &mut reel, from)?;
                 let witness = evidence.witness.as_deref().unwrap_or_default();
                 let moves = reel.follow(&mut stage.film, from, witness)?;
-                stage.tours.insert(claim, json!({ "opening": opening, "moves": moves }));
+                stage.tours.insert(claim, Tour { opening, moves, ..Tour::of(judgement) });
             }
         }
         if !reel.fits(room) {
@@ -83,15 +86,17 @@ pub(super) fn stage(
                 let goal = Goal::Meets(Condition::truth(true));
                 let query = Query { orders: Orders::exactly(&order), goal };
                 let Some(run) = explorer.run(explored.index, None, &query)? else { continue };
-                let names: Vec<_> = run.moves.iter().map(|&action| game.move_name(action)).collect();
+                let names: Vec<_> =
+                    run.moves.iter().map(|&action| game.move_name(action)).collect();
                 open(&mut stage, &mut reel, &run.initial)?;
                 reel.follow(&mut stage.film, &run.initial, &names)?;
             }
         }
         stage.partial |= !reel.finish(&mut stage.film, room)?;
-        stage.panels += &beside(game, explored, family, panel)?;
+        stage.panels += &beside(game, explored, family, panel, &mut stage.film)?;
         stage.diagrams.push(automaton(&family.diagram));
     }
+    stage.hint = "Click what you want to move. Green marks what can.";
     stage.ports = port_moves(game, &stage);
     Ok(stage)
 }
@@ -128,7 +133,8 @@ fn longest_orders(diagram: &PortDiagram) -> Vec<Vec<u32>> {
 
 /// The port that each port move of the film turns, by the move's word.
 fn port_moves(game: &dyn MoveGame, stage: &Stage) -> Vec<Value> {
-    let port = |(word, name): (_, &str)| Some(json!([word, game.port(game.read_move(name).ok()?)?]));
+    let port =
+        |(word, name): (_, &str)| Some(json!([word, game.port(game.read_move(name).ok()?)?]));
     stage.film.moves().filter_map(port).collect()
 }
 
@@ -143,6 +149,7 @@ fn beside(
     explored: &Explored,
     family: &Family,
     panel: usize,
+    film: &mut Film,
 ) -> Result<String, Error> {
     let (diagram, ports) = (&family.diagram, game.ports());
     let mut facts = words::counts(explored);
@@ -158,8 +165,9 @@ fn beside(
     let sketch = figure::ports(diagram, ports);
     let plan = Plan::of(&sketch)?;
     let picture = plan.draw(&sketch);
-    html += &format!("<div class=\"scroll\">{}\n", svg::inline(picture.bounds(), "The port diagram"));
-    html.extend(picture.0.iter().map(svg::shape));
+    html +=
+        &format!("<div class=\"scroll\">{}\n", svg::inline(picture.bounds(), "The port diagram"));
+    html.extend(picture.0.iter().map(|shape| film.svg(shape)));
     for node in 0..diagram.nodes.len() {
         let (centre, size) = plan.frame(&sketch, node);
         let name = escaped(&crate::behaviour::diagram::after(ports, &diagram.order_to(node)));

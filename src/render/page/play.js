@@ -3,7 +3,7 @@
 /**
  * @typedef {{n: number, o: number, m: number[]}} Handle its name, outline and moves, as words
  * @typedef {string | number | number[] | Handle} Item a shape, a note, a refusal or a handle
- * @typedef {{opening: number, moves?: number[], frames?: number[], title?: string}} Tour
+ * @typedef {{opening: number, moves: number[], frames: number[], title: string}} Tour
  * @typedef {{frame: number, node: number, label: string}} Step
  * @typedef {object} Film
  * @property {string[]} words
@@ -14,6 +14,7 @@
  * @property {{arcs: [number, number][], dead: boolean}[][]} diagrams
  * @property {[number, number][]} ports
  * @property {Record<string, Tour>} tours
+ * @property {string} hint
  */
 
 /** @param {string} id */
@@ -30,8 +31,8 @@ const menu = /** @type {HTMLSelectElement} */ (byId("opening"));
 /** @type {Step[]} */
 let line = [];
 let at = 0;
-// The heading of a row of solutions, while `line` is one.
-let gallery = "";
+// Whether `line` has solutions, and not moves.
+let gallery = false;
 /** @type {Handle | undefined} */
 let held;
 
@@ -75,8 +76,18 @@ function after({ frame, node }, move) {
 function begin(opening) {
   menu.selectedIndex = opening;
   line = [{ frame: film.openings[opening].frame, node: 0, label: "start" }];
-  gallery = "";
+  gallery = false;
+  caption();
+}
+
+/**
+ * Says which button's tour is shown, if any is.
+ * @param {HTMLElement} [source]
+ */
+function caption(source) {
   all("[data-tour]").forEach((button) => button.removeAttribute("aria-current"));
+  source?.setAttribute("aria-current", "true");
+  byId("caption").textContent = film.tours[source?.dataset.tour ?? ""]?.title ?? "";
 }
 
 /** @param {number} step */
@@ -94,7 +105,10 @@ function play(move) {
     show(`${next.label} is legal, but leads beyond the positions that this page holds.`);
     return;
   }
-  if (line[at + 1]?.label !== next.label) line = [...line.slice(0, at + 1), next];
+  if (line[at + 1]?.label !== next.label) {
+    line = [...line.slice(0, at + 1), next];
+    caption();
+  }
   go(at + 1);
 }
 
@@ -149,14 +163,12 @@ function visit(node) {
 
 /** @param {HTMLElement} button */
 function tour(button) {
-  const { opening, moves = [], frames, title = "" } = film.tours[button.dataset.tour ?? ""];
+  const { opening, moves, frames } = film.tours[button.dataset.tour ?? ""];
   begin(opening);
   for (const move of moves) line.push(after(line[line.length - 1], move));
-  if (frames) {
-    line = frames.map((frame, i) => ({ frame, node: 0, label: `${i + 1}` }));
-    gallery = title;
-  }
-  button.setAttribute("aria-current", "true");
+  gallery = frames.length > 0;
+  if (gallery) line = frames.map((frame, i) => ({ frame, node: 0, label: `${i + 1}` }));
+  caption(button);
   go(0);
   byId("play").scrollIntoView({ block: "nearest" });
   if (line.length > 1) byId("forward").focus({ preventScroll: true });
@@ -206,7 +218,7 @@ function drawHandle(handle, offered) {
 
 /** @param {Item[]} items */
 function situation(items) {
-  if (gallery) return `${gallery} This is number ${at + 1}.`;
+  if (gallery) return `Solution ${at + 1}.`;
   const { frame, node } = line[at];
   const said = items.filter((item) => typeof item === "number").map((note) => words[note]);
   if (at + 1 < line.length) said.push(`Next is ${line[at + 1].label}, move ${at + 1} of ${line.length - 1}.`);
@@ -214,7 +226,7 @@ function situation(items) {
     if (diagram()[node]?.dead) said.push("Dead end: no port can move any more.");
     else if (legalAt(frame).size === 0) said.push("No move is left.");
   }
-  return said.join(" ") || "Click what you want to move.";
+  return said.join(" ") || film.hint;
 }
 
 /**
@@ -239,7 +251,7 @@ function show(message, refused = false) {
   byId("line").replaceChildren(...(steps.length > 1 ? [gallery ? "Solution:" : "Moves:", ...steps] : []));
   byId("status").textContent = message ?? situation(items);
   byId("status").classList.toggle("refused", refused);
-  byId("back").textContent = gallery ? "← Back" : "← Undo";
+  byId("back").textContent = gallery || film.diagrams.length === 0 ? "← Back" : "← Undo";
   for (const id of ["first", "back"]) byId(id).setAttribute("aria-disabled", `${at === 0}`);
   byId("forward").setAttribute("aria-disabled", `${at + 1 === line.length}`);
 
@@ -274,7 +286,7 @@ menu.onchange = () => {
   begin(menu.selectedIndex);
   go(0);
 };
-all("[data-tour]").forEach((part) => (part.onclick = () => tour(part)));
+all("[data-tour]").forEach((part) => ((part.closest("tr") ?? part).onclick = () => tour(part)));
 all("[data-node]").forEach((part) => arm(part, () => visit(Number(part.dataset.node))));
 begin(0);
 go(0);

@@ -89,7 +89,8 @@ impl<'a> Reel<'a> {
         let mut frame = self.frame(film, from, None)?;
         for name in names {
             let mut legal = self.game.legal(&state).into_iter();
-            let Some((_, next)) = legal.find(|&(action, _)| self.game.name(&state, action) == *name)
+            let Some((_, next)) =
+                legal.find(|&(action, _)| self.game.name(&state, action) == *name)
             else {
                 break;
             };

@@ -40,16 +40,26 @@ pub(super) fn table(table: &Table) -> Result<String, Error> {
         let message = format!("a table for LaTeX has at most {MOST_ROWS} rows");
         return Err(Error::new(message).help("write it as .csv instead"));
     }
-    let columns = (0..table.head.len()).map(|column| if table.is_numeric(column) { 'r' } else { 'l' });
+    let columns =
+        (0..table.head.len()).map(|column| if table.is_numeric(column) { 'r' } else { 'l' });
     let row = |cells: Vec<String>| cells.join(" & ") + " \\\\\n";
     let mut tex = format!("\\begin{{tabular}}{{{}}}\n\\toprule\n", columns.collect::<String>());
     // A bracket after a rule would be read as its option.
     tex += &row(table.head.iter().map(|name| format!("{{{}}}", escaped(name))).collect());
     tex += "\\midrule\n";
     for cells in &table.rows {
-        tex += &row(cells.iter().map(|cell| format!("{{{}}}", escaped(&cell.to_string()))).collect());
+        tex +=
+            &row(cells.iter().map(|cell| format!("{{{}}}", escaped(&cell.to_string()))).collect());
     }
-    Ok(wrapped(&(tex + "\\bottomrule\n\\end{tabular}")))
+    tex += "\\bottomrule\n";
+    if let Some(rest) = &table.rest {
+        tex += &format!(
+            "\\multicolumn{{{}}}{{l}}{{\\footnotesize ({})}}\n",
+            table.head.len(),
+            escaped(rest)
+        );
+    }
+    Ok(wrapped(&(tex + "\\end{tabular}")))
 }
 
 pub(super) fn figure(figure: &Figure) -> Result<String, Error> {
@@ -59,13 +69,16 @@ pub(super) fn figure(figure: &Figure) -> Result<String, Error> {
         return Err(Error::new(message).help("write it as .svg instead"));
     }
     let size = picture.bounds().1;
-    let mut tikz = Tikz { shrink: (MOST_PIXELS / size.x.max(size.y)).min(1.0), colours: Vec::new() };
+    let mut tikz =
+        Tikz { shrink: (MOST_PIXELS / size.x.max(size.y)).min(1.0), colours: Vec::new() };
     let shapes: String = picture.0.iter().map(|shape| tikz.shape(shape)).collect();
     let mut tex = format!(
         "\\begin{{tikzpicture}}[x={SCALE}pt, y=-{SCALE}pt, \
          every node/.style={{anchor=base, inner sep=0pt, font=\\sffamily\\fontsize{{10}}{{12}}\\selectfont}}]\n"
     );
-    tex.extend(tikz.colours.iter().map(|c| format!("\\definecolor{{c{0:06x}}}{{HTML}}{{{0:06X}}}\n", c.0)));
+    tex.extend(
+        tikz.colours.iter().map(|c| format!("\\definecolor{{c{0:06x}}}{{HTML}}{{{0:06X}}}\n", c.0)),
+    );
     Ok(wrapped(&(tex + &shapes + "\\end{tikzpicture}")))
 }
 
@@ -93,7 +106,11 @@ impl Tikz {
     fn paint(&mut self, fill: Option<Colour>, pen: Option<Pen>) -> Vec<String> {
         let mut options = Vec::from_iter(fill.map(|fill| format!("fill={}", self.colour(fill))));
         if let Some(Pen { colour, width, dashed }) = pen {
-            options.push(format!("draw={}, line width={}", self.colour(colour), self.points(width)));
+            options.push(format!(
+                "draw={}, line width={}",
+                self.colour(colour),
+                self.points(width)
+            ));
             options.extend(dashed.then(|| "dashed".into()));
         }
         options
@@ -115,7 +132,9 @@ impl Tikz {
             }
             Shape::Rectangle { centre, size, rounding, fill, pen } => {
                 let mut options = self.paint(fill, pen);
-                options.extend((rounding > 0.0).then(|| format!("rounded corners={}", self.points(rounding))));
+                options.extend(
+                    (rounding > 0.0).then(|| format!("rounded corners={}", self.points(rounding))),
+                );
                 let [from, to] = [-0.5, 0.5].map(|side| self.at(centre + size * side));
                 (options, format!("{from} rectangle {to}"))
             }
@@ -132,7 +151,11 @@ impl Tikz {
             if !term.subscript.is_empty() {
                 tex += &format!("\\textsubscript{{{}}}", escaped(&term.subscript));
             }
-            if term.barred { format!("$\\overline{{\\mbox{{\\vphantom{{b}}{tex}}}}}$") } else { tex }
+            if term.barred {
+                format!("$\\overline{{\\mbox{{\\vphantom{{b}}{tex}}}}}$")
+            } else {
+                tex
+            }
         };
         base.y += 0.35 * size;
         format!(

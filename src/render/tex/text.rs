@@ -6,10 +6,16 @@ use crate::gadget::one_line;
 const LETTERS: &str = "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿĀāĂăĆćČčĎďĒēĚěĞğĪīİıŁłŃńŇňŌōŐőŒœŘřŚśŞşŠšŤťŪūŮůŰűŹźŻżŽž‘’“”–—…";
 
 const SYMBOLS: &[(&str, &str)] = &[
-    ("αβγδεζηθικλμνξπρστυφχψω", "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon varphi chi psi omega"),
+    (
+        "αβγδεζηθικλμνξπρστυφχψω",
+        "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon varphi chi psi omega",
+    ),
     ("ΓΔΘΛΞΠΣΦΨΩ", "Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"),
     ("♠♥♦♣♡♢", "spadesuit heartsuit diamondsuit clubsuit heartsuit diamondsuit"),
-    ("←→↑↓↔↕↖↗↘↙", "leftarrow rightarrow uparrow downarrow leftrightarrow updownarrow nwarrow nearrow searrow swarrow"),
+    (
+        "←→↑↓↔↕↖↗↘↙",
+        "leftarrow rightarrow uparrow downarrow leftrightarrow updownarrow nwarrow nearrow searrow swarrow",
+    ),
     ("×·•¬∧∨≤≥≠∅∞", "times cdot bullet neg wedge vee leq geq neq emptyset infty"),
 ];
 
