@@ -71,6 +71,12 @@ impl Options {
 }
 
 impl Settings {
+    /// For a game of two players, in which only `replay` takes a start.
+    pub fn refuse_start(&self) -> Result<()> {
+        let error = || Error::new("an outcome table has no starts to choose from");
+        self.start.as_ref().map_or(Ok(()), |_| Err(error()))
+    }
+
     /// The starts of `game` that are wanted.
     pub fn starts(&self, game: &dyn MoveGame) -> Result<Vec<usize>> {
         let names = game.starts().iter().map(|start| start.name.as_str());

@@ -1,12 +1,14 @@
 //! Explores a gadget and judges its claims: the road from a file to all that is printed of it.
 
 use crate::behaviour::Behaviour;
+use crate::behaviour::outcomes::Analyst;
 use crate::behaviour::profiles::Profiles;
 use crate::behaviour::starts::Diagrams;
 use crate::claims::{self, Judgement, Verdict};
 use crate::gadget::{Error, Header, Result};
 use crate::games::filling::Filling;
 use crate::games::moves::MoveGame;
+use crate::games::two_player::TwoPlayerGame;
 use crate::games::{Gadget, Rules};
 use crate::options::{Options, Settings};
 use crate::render;
@@ -37,7 +39,26 @@ impl Report {
         match &gadget.rules {
             Rules::Moves(game) => Self::of_moves(gadget, &**game, settings),
             Rules::Filling(game) => Self::of_filling(gadget, &**game, settings),
+            Rules::TwoPlayer(game) => Self::of_two_players(gadget, &**game, settings),
         }
+    }
+
+    fn of_two_players(
+        gadget: &Gadget,
+        game: &dyn TwoPlayerGame,
+        settings: &Settings,
+    ) -> Result<Self> {
+        settings.refuse_start()?;
+        let read = |claim| claims::outcomes::Claim::read(claim, &gadget.rules, game.frame());
+        let mut claims = gadget.claims.iter().map(read).collect::<Result<Vec<_>>>()?;
+        claims.retain(|_| !settings.count);
+        let mut analyst = Analyst::new(game, &settings.budget);
+        Ok(Self {
+            header: gadget.header.clone(),
+            behaviour: Behaviour::Outcomes(Box::new(analyst.outcomes(settings.count))),
+            claims: claims.iter().map(|claim| claim.judge(&mut analyst)).collect(),
+            engines: Vec::new(),
+        })
     }
 
     fn of_filling(gadget: &Gadget, game: &dyn Filling, settings: &Settings) -> Result<Self> {
@@ -80,7 +101,8 @@ impl Report {
 
     /// Whether evidence has to name its start.
     pub(crate) fn has_several_starts(&self) -> bool {
-        self.behaviour.diagrams().is_some_and(|diagrams| diagrams.several)
+        matches!(self.behaviour, Behaviour::Outcomes(_))
+            || self.behaviour.diagrams().is_some_and(|diagrams| diagrams.several)
     }
 
     /// What each claim says, and its verdict, in the order of the file.

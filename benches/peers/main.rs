@@ -7,6 +7,7 @@ mod graph;
 mod measure;
 mod small;
 mod stateright;
+mod two_players;
 
 const SUITES: &[(&str, fn())] = &[
     ("small", small::run),
@@ -14,6 +15,7 @@ const SUITES: &[(&str, fn())] = &[
     ("bounded", explicit::bounded),
     ("unbounded", explicit::unbounded),
     ("processors", explicit::processors),
+    ("two-players", two_players::run),
 ];
 
 fn main() {

@@ -43,7 +43,7 @@ impl Difference {
 
 /// For each port of the first gadget, the port of the second that stands for it.
 #[derive(Clone, Debug)]
-pub(crate) struct PortMap(Vec<usize>);
+pub(crate) struct PortMap(pub(super) Vec<usize>);
 
 impl PortMap {
     /// Matches the ports by name, but for those that `mapped` pairs.

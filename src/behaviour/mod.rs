@@ -3,11 +3,13 @@
 pub(crate) mod compare;
 pub(crate) mod diagram;
 pub(crate) mod explain;
+pub(crate) mod outcomes;
 pub(crate) mod profiles;
 pub(crate) mod starts;
 pub(crate) mod states;
 
 use crate::search::budget::Limit;
+use outcomes::Outcomes;
 use profiles::Profiles;
 use starts::Diagrams;
 
@@ -15,6 +17,7 @@ use starts::Diagrams;
 pub(crate) enum Behaviour {
     Moves(Diagrams),
     Table(Profiles),
+    Outcomes(Box<Outcomes>),
 }
 
 impl Behaviour {
@@ -34,6 +37,7 @@ impl Behaviour {
         match self {
             Self::Moves(diagrams) => diagrams.starts.iter().find_map(|start| start.limit),
             Self::Table(table) => table.limit,
+            Self::Outcomes(table) => table.limit,
         }
     }
 }

@@ -1,12 +1,14 @@
 //! Verdicts on the `[[claim]]` tables of a file, and the checking of their evidence.
 
 pub(crate) mod moves;
+pub(crate) mod outcomes;
 pub(crate) mod tables;
 
 use std::fmt;
 
 use crate::gadget::{Item, Result, Table, Word, listed};
 use crate::games::filling::Shown;
+use crate::games::picture::Drawing;
 use crate::search::budget::Limit;
 use crate::search::enumerate::Certificate;
 
@@ -100,6 +102,8 @@ pub(crate) struct Evidence {
     pub witness: Option<Vec<String>>,
     /// Whether a witness with fewer internal moves may exist.
     pub may_be_longer: bool,
+    /// The picture of where the witness ends, in a game of two players.
+    pub ending: Option<Drawing>,
     /// The rule of the Full Crossing Property that breaks.
     pub rule: Option<u8>,
     /// Solutions that the plain rules have checked.

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::flags::Search;
-use super::{Status, console, tables};
+use super::{Status, console, tables, two_player};
 use crate::behaviour::compare::{PortMap, Relation};
 use crate::behaviour::diagram::PortDiagram;
+use crate::behaviour::outcomes::compare::ports;
 use crate::behaviour::starts::Family;
 use crate::claims::tables::Partner;
 use crate::gadget::{Error, Result};
@@ -45,6 +46,16 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
             true => [&*paths[0], &*paths[1]],
             false => [first.name(), second.name()],
         };
+        if first.rules.two_player().is_some() || second.rules.two_player().is_some() {
+            let ([ours, theirs], rules) =
+                ([&first, &second].map(|g| ports(&g.rules)), [&first.rules, &second.rules]);
+            return two_player::compare(
+                rules,
+                names,
+                &mapped(&arguments.ports, ours, theirs)?,
+                settings,
+            );
+        }
         if first.rules.filling().is_some() || second.rules.filling().is_some() {
             let names = names.map(str::to_owned);
             return of_tables([first, second], names, arguments, settings);
@@ -83,7 +94,7 @@ fn of_tables(
     }
 }
 
-fn port_map(pairs: &[String], ours: &[String], theirs: &[String]) -> Result<PortMap> {
+fn mapped(pairs: &[String], ours: &[String], theirs: &[String]) -> Result<Vec<(usize, usize)>> {
     let find = |name: &str, ports: &[String]| {
         let unknown = || Error::unknown("port", name.trim(), ports.iter().map(String::as_str));
         ports.iter().position(|port| port == name.trim()).ok_or_else(unknown)
@@ -93,8 +104,11 @@ fn port_map(pairs: &[String], ours: &[String], theirs: &[String]) -> Result<Port
         let (first, second) = text.split_once('=').ok_or_else(malformed)?;
         Ok((find(first, ours)?, find(second, theirs)?))
     };
-    let mapped = pairs.iter().map(pair).collect::<Result<Vec<_>>>()?;
-    PortMap::new(ours, theirs, &mapped)
+    pairs.iter().map(pair).collect()
+}
+
+fn port_map(pairs: &[String], ours: &[String], theirs: &[String]) -> Result<PortMap> {
+    PortMap::new(ours, theirs, &mapped(pairs, ours, theirs)?)
         .map_err(|error| error.help("pair them with --ports a=A,b=B"))
 }
 

@@ -12,6 +12,7 @@ mod report;
 mod solve;
 mod synth;
 mod tables;
+mod two_player;
 
 use std::process::ExitCode;
 

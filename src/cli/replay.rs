@@ -36,6 +36,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
         let settings = &Settings { start: arguments.start.clone(), ..settings.clone() };
         match Gadget::open(&arguments.file)?.rules {
             Rules::Moves(game) => one_player(&*game, &arguments.moves, settings),
+            Rules::TwoPlayer(game) => super::two_player::replay(&*game, &arguments.moves, settings),
             Rules::Filling(_) => Err(crate::gadget::Error::new(
                 "this game is filled in, so it has no moves to replay",
             )),

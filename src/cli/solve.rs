@@ -44,6 +44,15 @@ fn answer(gadget: &Gadget, settings: &Settings) -> Result<Result<Answer, Undecid
     Ok(match &gadget.rules {
         Rules::Moves(game) => claims::moves::solution::solve(&**game, settings)?
             .map(|solution| Answer::of_moves(&**game, solution)),
+        Rules::TwoPlayer(_) if settings.count => {
+            return Err(Error::new("a game of two players has no number of solutions")
+                .help("`explore FILE --count` counts its positions"));
+        }
+        Rules::TwoPlayer(game) => {
+            settings.refuse_start()?;
+            claims::outcomes::decision::decide(&**game, &settings.budget)?
+                .map(|decision| crate::render::outcomes::answer(game.frame(), decision))
+        }
         Rules::Filling(_) => {
             return Err(Error::new("`solve` takes a game of moves")
                 .help("`explore FILE` counts the solutions of a puzzle that is filled in"));

@@ -236,6 +236,13 @@ impl Table {
         &self.entries
     }
 
+    /// The table without its other keys.
+    pub fn only(&self, keys: &[&str]) -> Self {
+        let mut table = self.clone();
+        table.entries.retain(|(key, _)| keys.iter().any(|kept| same_keyword(kept, &key.text)));
+        table
+    }
+
     /// Refuses any key that is not in one of the lists, or that is given twice in two spellings.
     pub fn allow(&self, keys: &[&[&str]]) -> Result<()> {
         let mut seen = Vec::new();

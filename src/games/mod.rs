@@ -3,9 +3,11 @@
 //! A game implements the trait of its kind, and knows no engine.
 
 pub(crate) mod board;
+mod bounded_2cl;
 mod cnf;
 mod columns;
 pub(crate) mod condition;
+pub(crate) mod dou_shou_qi;
 pub(crate) mod filling;
 mod joins;
 mod locks;
@@ -20,6 +22,7 @@ pub(crate) mod scene;
 mod shisen_sho;
 pub(crate) mod structure;
 mod tantrix;
+pub(crate) mod two_player;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -27,6 +30,7 @@ use std::sync::Arc;
 use crate::gadget::{Error, Header, Result, Source, Table};
 use filling::Filling;
 use moves::MoveGame;
+use two_player::TwoPlayerGame;
 
 /// Reads a game's own keys from a file, and refuses any others.
 type Reader = fn(&Table) -> Result<Rules>;
@@ -34,6 +38,8 @@ type Reader = fn(&Table) -> Result<Rules>;
 const GAMES: &[(&str, Reader)] = &[
     ("ncl", ncl::read_unbounded),
     ("bounded-ncl", ncl::read_bounded),
+    ("bounded-2cl", bounded_2cl::read),
+    ("dou-shou-qi", dou_shou_qi::read),
     ("cnf", cnf::read),
     ("tantrix", tantrix::read),
     ("mahjong", mahjong::read),
@@ -44,6 +50,7 @@ const GAMES: &[(&str, Reader)] = &[
 pub(crate) enum Rules {
     Moves(Box<dyn MoveGame>),
     Filling(Box<dyn Filling>),
+    TwoPlayer(Box<dyn TwoPlayerGame>),
 }
 
 impl Rules {
@@ -59,6 +66,10 @@ impl Rules {
             Self::Moves(game) => Some(game),
             _ => None,
         }
+    }
+
+    pub fn two_player(&self) -> Option<&dyn TwoPlayerGame> {
+        if let Self::TwoPlayer(game) = self { Some(&**game) } else { None }
     }
 
     pub fn filling(&self) -> Option<&dyn Filling> {

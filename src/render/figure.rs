@@ -56,6 +56,7 @@ impl Figure {
                 of_moves(game, diagrams, subject)?
             }
             Behaviour::Table(table) => super::profiles::panels(table, subject)?,
+            Behaviour::Outcomes(table) => super::outcomes::panels(table, subject)?,
         };
         Ok(Self { title: one_line(&subject.report.header.name), panels, legend })
     }

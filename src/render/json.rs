@@ -50,6 +50,7 @@ pub(crate) fn report(report: &Report) -> Value {
     let object = match &report.behaviour {
         Behaviour::Moves(found) => diagrams(object, found),
         Behaviour::Table(table) => super::profiles::json(object, table),
+        Behaviour::Outcomes(table) => super::outcomes::json(object, table),
     };
     object.with("claims", report.claims.iter().map(claim).collect::<Value>()).into()
 }
@@ -109,7 +110,14 @@ fn claim(claim: &Judgement) -> Object {
         .with("rule", evidence.rule)
         .with("initial", evidence.initial.as_deref())
         .with("witness", evidence.witness.clone())
-        .with("shortest", evidence.witness.as_ref().map(|_| !evidence.may_be_longer))
+        .with(
+            "shortest",
+            evidence
+                .witness
+                .as_ref()
+                .filter(|_| evidence.ending.is_none())
+                .map(|_| !evidence.may_be_longer),
+        )
         .with("solutions", (!solutions.is_empty()).then_some(solutions))
         .with("certified", evidence.certificate.as_ref().map(|_| true))
 }

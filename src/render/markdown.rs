@@ -35,6 +35,7 @@ pub(super) fn document(report: &Report) -> String {
     text += &match &report.behaviour {
         Behaviour::Moves(found) => diagrams(found),
         Behaviour::Table(table) => super::profiles::markdown(table),
+        Behaviour::Outcomes(table) => super::outcomes::markdown(table),
     };
     if !report.claims.is_empty() {
         text += &format!("\n## Claims\n{}", claims(&report.claims, report.has_several_starts()));

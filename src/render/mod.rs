@@ -11,6 +11,7 @@ mod index;
 pub(crate) mod json;
 mod layout;
 mod markdown;
+pub(crate) mod outcomes;
 pub(crate) mod page;
 pub(crate) mod profiles;
 pub(crate) mod solution;

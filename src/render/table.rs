@@ -5,8 +5,9 @@ use std::fmt;
 use num_bigint::BigUint;
 
 use super::format::Unwritten;
-use super::{figure, profiles, words};
+use super::{figure, outcomes, profiles, words};
 use crate::behaviour::Behaviour;
+use crate::behaviour::outcomes::Outcomes;
 use crate::behaviour::profiles::Profiles;
 use crate::behaviour::starts::{Diagrams, Explored};
 use crate::search::enumerate::Profile;
@@ -52,6 +53,7 @@ impl Table {
         match behaviour {
             Behaviour::Moves(diagrams) => Self::of_nodes(diagrams),
             Behaviour::Table(table) => Ok(Self::of_profiles(table, table.rows()?, None)),
+            Behaviour::Outcomes(table) => Self::of_outcomes(table),
         }
     }
 
@@ -64,6 +66,7 @@ impl Table {
                 let (rows, rest) = profiles::listed(table);
                 Ok(Self::of_profiles(table, rows, rest))
             }
+            Behaviour::Outcomes(table) => Self::of_outcomes(table),
         }
     }
 
@@ -113,6 +116,18 @@ impl Table {
         };
         let head = ["start", "states", "nodes", "port orders"].map(String::from).into();
         Self { head, rows: diagrams.starts.iter().map(row).collect(), rest: None }
+    }
+
+    fn of_outcomes(table: &Outcomes) -> Result<Self, Unwritten> {
+        table.limit.map_or(Ok(()), Err)?;
+        // Below the head, nothing but a count is all digits.
+        let cell =
+            |text: String| text.replace(',', "").parse().map_or(Cell::Text(text), Cell::Number);
+        let mut cells = outcomes::cells(table).into_iter();
+        let head = cells.next().expect("a table has a head");
+        let rows = cells.map(|row| row.into_iter().map(cell).collect()).collect();
+        let rest = table.frame.terms.by_parts.then(|| "judged from its parts".into());
+        Ok(Self { head, rows, rest })
     }
 
     fn of_profiles<'a>(

@@ -8,6 +8,7 @@ pub(crate) mod explicit;
 mod explorer;
 pub(crate) mod initial;
 pub(crate) mod question;
+pub(crate) mod retrograde;
 pub(crate) mod solve;
 mod symbolic;
 

@@ -9,3 +9,4 @@ mod pages;
 mod support;
 mod synth_graphs;
 mod thesis;
+mod two_players;

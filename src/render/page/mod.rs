@@ -116,6 +116,9 @@ pub(crate) fn document(subject: Subject<'_>, room: usize) -> Result<String, Unwr
             let game = subject.gadget.rules.filling().expect("a table comes from a filled game");
             filling::stage(game, table, subject, room)?
         }
+        Behaviour::Outcomes(_) => {
+            return Err(crate::gadget::Error::new("a game of two players has no page").into());
+        }
     };
     let partial = match stage.partial {
         true => {

@@ -15,6 +15,7 @@ pub(crate) fn report(report: &Report) -> String {
     text += &match &report.behaviour {
         Behaviour::Moves(diagrams) => diagrams::all(diagrams),
         Behaviour::Table(table) => super::profiles::text(table),
+        Behaviour::Outcomes(table) => super::outcomes::text(table),
     };
     if !report.claims.is_empty() {
         text += &format!("\n{}\n", words::tally(&report.claims));

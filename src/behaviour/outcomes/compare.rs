@@ -1,0 +1,212 @@
+//! Holds an outcome table against another, or against the port diagram of a one-player vertex.
+
+use super::{Analyst, Row, amounts, choices, first_beyond, spelled};
+use crate::behaviour::compare::{PortMap, Relation};
+use crate::behaviour::starts::Family;
+use crate::gadget::{Error, Result};
+use crate::games::Rules;
+use crate::games::moves::{Direction, MoveGame};
+use crate::games::two_player::{Counts, Frame, Terms, WIN};
+use crate::search::budget::{Budget, Limited};
+use crate::search::retrograde::{Forced, Score, greatest};
+use crate::search::{Engine, Explorer};
+
+/// The inputs of a one-player gadget make this many rows at most.
+const MOST_INPUTS: usize = 12;
+
+/// The names of a gadget's ports; none if it cannot be held against an outcome table.
+pub(crate) fn ports(rules: &Rules) -> &[String] {
+    let ports = rules.two_player().map(|game| &game.frame().ports[..]);
+    ports.or(rules.moves().map(MoveGame::ports)).unwrap_or_default()
+}
+
+/// What a table is about.
+struct Heads {
+    ports: Vec<String>,
+    entrances: Counts,
+    exits: Vec<usize>,
+    wins: bool,
+}
+
+impl Heads {
+    fn of_frame(frame: &Frame, terms: &Terms) -> Self {
+        let exits = frame.exits.iter().map(|&(port, _)| port).collect();
+        let wins = amounts(frame, terms).contains(&WIN.to_owned());
+        Self { ports: frame.ports.clone(), entrances: frame.entrances.clone(), exits, wins }
+    }
+
+    /// An input is a port that starts out, and an output one that starts in.
+    fn of_vertex(game: &dyn MoveGame) -> Result<Self> {
+        let ([start], true) = (game.starts(), game.ports_move_once()) else {
+            return Err(Error::new(
+                "an outcome table can be held only against a bounded gadget with one start",
+            ));
+        };
+        let that_point = |way| (0..start.ports.len()).filter(move |&port| start.ports[port] == way);
+        let entrances: Counts = that_point(Direction::Out).map(|port| (port, 1)).collect();
+        if entrances.len() > MOST_INPUTS {
+            return Err(Error::new(format!("a table has at most {MOST_INPUTS} inputs")));
+        }
+        let exits = that_point(Direction::In).collect();
+        Ok(Self { ports: game.ports().to_vec(), entrances, exits, wins: false })
+    }
+
+    fn of(rules: &Rules, terms: Option<&Terms>) -> Result<Self> {
+        match (rules.two_player(), rules.moves()) {
+            (Some(game), _) if game.frame().ports.is_empty() => {
+                Err(Error::new("a game without ports has no outcome table to compare"))
+            }
+            (Some(game), _) => {
+                Ok(Self::of_frame(game.frame(), terms.unwrap_or(&game.frame().terms)))
+            }
+            (_, Some(game)) => Self::of_vertex(game),
+            _ => Err(Error::new("only a game of moves can be held against an outcome table")),
+        }
+    }
+}
+
+/// Two gadgets whose entrances and exits pair off.
+pub(crate) struct Pairing {
+    /// For each entrance and each amount of the first gadget, its place in the second's table.
+    entrances: Vec<usize>,
+    amounts: Vec<usize>,
+    ours: Heads,
+}
+
+/// An outcome that one gadget yields, and the other does not.
+pub(crate) struct Difference {
+    /// In the ports of the first gadget, as are the amounts of `score`.
+    pub arrivals: Counts,
+    pub score: Score,
+    /// Whether it is the first gadget that yields it.
+    pub ours: bool,
+    /// Whether that is with the open matters settled for the claimant.
+    pub at_best: bool,
+}
+
+impl Pairing {
+    /// Ports go by their names, but for those that `mapped` pairs.
+    pub fn new(
+        ours: &Rules,
+        terms: Option<&Terms>,
+        theirs: &Rules,
+        mapped: &[(usize, usize)],
+    ) -> Result<Self> {
+        let (ours, theirs) = (Heads::of(ours, terms)?, Heads::of(theirs, None)?);
+        let pair = |here: Vec<usize>, there: Vec<usize>, what: &str| -> Result<Vec<usize>> {
+            let place = |ports: &[usize], port| ports.iter().position(|&other| other == port);
+            let mapped = mapped.iter().filter_map(|&(a, b)| place(&here, a).zip(place(&there, b)));
+            let names = |heads: &Heads, ports: &[usize]| -> Vec<_> {
+                ports.iter().map(|&port| heads.ports[port].clone()).collect()
+            };
+            let map = PortMap::new(
+                &names(&ours, &here),
+                &names(&theirs, &there),
+                &mapped.collect::<Vec<_>>(),
+            );
+            Ok(map.map_err(|error| error.help(format!("each {what} needs an {what} of the same name, or one paired with it by `ports`")))?.0)
+        };
+        let entrances = |heads: &Heads| heads.entrances.iter().map(|&(port, _)| port).collect();
+        let entrances = pair(entrances(&ours), entrances(&theirs), "entrance")?;
+        let mut amounts = pair(ours.exits.clone(), theirs.exits.clone(), "exit")?;
+        for (&(port, most), &there) in ours.entrances.iter().zip(&entrances) {
+            let (name, other) = (&ours.ports[port], theirs.entrances[there].1);
+            if most != other {
+                let message =
+                    format!("up to {most} arrive at `{name}` here, and up to {other} there");
+                return Err(Error::new(message).help("give both the same `entrances`"));
+            }
+        }
+        if ours.wins != theirs.wins {
+            return Err(Error::new(
+                "the game can be won in one of these gadgets, and not in the other",
+            ));
+        }
+        amounts.extend(ours.wins.then_some(amounts.len()));
+        Ok(Self { entrances, amounts, ours })
+    }
+
+    /// The first row that keeps `relation` from holding. Order does not count in a table, so
+    /// `SameOutputs` is `BehavesAs`.
+    pub fn difference(
+        &self,
+        relation: Relation,
+        ours: &[Row],
+        theirs: &[Row],
+    ) -> Option<Difference> {
+        ours.iter().find_map(|row| {
+            let is_partner = |other: &&Row| {
+                row.arrivals.iter().zip(&self.entrances).all(|(a, &b)| a.1 == other.arrivals[b].1)
+            };
+            let there = theirs.iter().find(is_partner).and_then(|row| row.forced.as_ref());
+            let (here, there) = row.forced.as_ref().zip(there).expect("the tables have like rows");
+            let pulled = |score: &Score| self.amounts.iter().map(|&at| score[at]).collect();
+            let cases = [
+                (false, &here.from_all, &there.from_all),
+                (true, &here.from_some, &there.from_some),
+            ];
+            cases.into_iter().find_map(|(at_best, here, there)| {
+                let there: Vec<Score> = there.iter().map(pulled).collect();
+                let less = first_beyond(&there, here).filter(|_| relation != Relation::Refines);
+                let more = first_beyond(here, &there).map(|score| (score, true));
+                let (score, ours) = more.or(less.map(|score| (score, false)))?;
+                Some(Difference {
+                    arrivals: row.arrivals.clone(),
+                    score: score.clone(),
+                    ours,
+                    at_best,
+                })
+            })
+        })
+    }
+
+    /// In words, where `names` are those of the two gadgets.
+    pub fn describe(&self, difference: &Difference, names: [&str; 2]) -> String {
+        let Heads { ports, exits, .. } = &self.ours;
+        let [can, cannot] = if difference.ours { names } else { [names[1], names[0]] };
+        let (entrances, counts): (Vec<_>, Vec<_>) =
+            difference.arrivals.iter().map(|&(port, count)| (ports[port].clone(), count)).unzip();
+        let amounts: Vec<_> =
+            exits.iter().map(|&port| ports[port].clone()).chain([WIN.into()]).collect();
+        let (arrivals, score) =
+            (spelled(&entrances, &counts), spelled(&amounts, &difference.score));
+        let when = if difference.at_best { " at best" } else { "" };
+        format!(
+            "with {arrivals} arriving, {score} can{when} be forced in {can}, but not in {cannot}"
+        )
+    }
+}
+
+/// The rows of any gadget that a [`Pairing`] has taken. Its order of play is that of `like`, if given.
+pub(crate) fn rows(rules: &Rules, like: Option<&Terms>, budget: &Budget) -> Limited<Vec<Row>> {
+    if let Some(game) = rules.two_player() {
+        let mut terms = game.frame().terms.clone();
+        if let Some(like) = like.filter(|_| !terms.by_parts) {
+            let same = like.player == terms.player;
+            terms.first = like.first.map(|first| if same { first } else { first.other() });
+            terms.may_pass = like.may_pass.map(|[a, b]| if same { [a, b] } else { [b, a] });
+            terms.late = like.late;
+        }
+        return Analyst::new(game, budget).rows(&terms);
+    }
+    let game = rules.moves().expect("a pairing takes no other kind of game");
+    let heads = Heads::of_vertex(game).expect("a pairing has taken it");
+    let family = Family::of(game, &mut Explorer::new(game, Engine::Auto, budget), 0)?;
+    let row = |arrivals: Counts| {
+        let yielded = family.variants.iter().map(|(_, diagram)| {
+            let fed = diagram.nodes.iter().filter(|node| {
+                arrivals.iter().all(|&(port, count)| count > 0 || !node.reversed[port])
+            });
+            greatest(fed.map(|node| heads.exits.iter().map(|&p| node.reversed[p].into()).collect()))
+        });
+        let yielded: Vec<_> = yielded.collect();
+        let meet = |a: &Score, b: &Score| a.iter().zip(b).map(|(a, b)| *a.min(b)).collect();
+        let common = |these: Vec<Score>, those: Vec<Score>| {
+            greatest(these.iter().flat_map(|a| those.iter().map(|b| meet(a, b))))
+        };
+        let from_some = greatest(yielded.concat());
+        let from_all = yielded.into_iter().reduce(common).expect("a start has a variant");
+        Row { arrivals, states: None, forced: Some(Forced { from_all, from_some }) }
+    };
+    Ok(choices(&heads.entrances).into_iter().map(row).collect())
+}

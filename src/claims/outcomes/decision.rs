@@ -1,0 +1,91 @@
+//! Decides a whole position: a win, a loss or a draw, with the strategy that secures it.
+
+use super::proof;
+use crate::behaviour::outcomes::{Analyst, Value};
+use crate::claims::Undecided;
+use crate::gadget::{Error, Result};
+use crate::games::two_player::{Goal, Player, TwoPlayerGame, to_move};
+use crate::search::budget::Budget;
+
+/// A larger strategy is checked and counted, but not listed.
+const MOST_LISTED: usize = 100_000;
+
+pub(crate) struct Decision {
+    /// For the file's `player`, from the initial position that is worst for him.
+    pub value: Value,
+    pub positions: usize,
+    /// The initial position, if there are several.
+    pub initial: Option<String>,
+    /// The fastest win against the longest defence; empty for a draw.
+    pub line: Vec<String>,
+    /// The winner's strategy, or for a draw each player's.
+    pub strategies: Vec<Plan>,
+}
+
+pub(crate) struct Plan {
+    pub owner: Player,
+    pub positions: usize,
+    /// Each position, and the move to make there.
+    pub moves: Option<Vec<[String; 2]>>,
+}
+
+pub(crate) fn decide(
+    game: &dyn TwoPlayerGame,
+    budget: &Budget,
+) -> Result<Result<Decision, Undecided>> {
+    let frame = game.frame();
+    let help = "`explore FILE` prints its table";
+    if !frame.ports.is_empty() {
+        Err(Error::new("this gadget has ports, so it is no whole game").help(help))
+    } else if !frame.endgames.is_empty() {
+        Err(Error::new("with `anywhere`, this file holds many positions").help(help))
+    } else {
+        Ok(decision(&mut Analyst::new(game, budget)))
+    }
+}
+
+fn decision(analyst: &mut Analyst<'_>) -> Result<Decision, Undecided> {
+    let (frame, budget) = (analyst.frame(), analyst.arenas.budget);
+    let (player, arena) = (frame.terms.player, analyst.whole(&frame.terms, 0)?);
+    let worth = |&(_, (value, turns)): &(u32, (Value, u32))| match value {
+        Value::Loss => (0, i64::from(turns)),
+        Value::Draw => (1, 0),
+        Value::Win => (2, -i64::from(turns)),
+    };
+    let worst = (0..).zip(analyst.values(&frame.terms, 0)?).min_by_key(worth);
+    let (id, (value, _)) = worst.expect("a game has an initial position");
+    let (contest, first) = (&*arena.contest, arena.graph.state(id));
+    let mut decision = Decision {
+        value,
+        positions: arena.graph.len(),
+        initial: (arena.initial > 1).then(|| {
+            let mover = frame.title(to_move(first));
+            format!("{}, {mover} to move", contest.summary(first))
+        }),
+        line: Vec::new(),
+        strategies: Vec::new(),
+    };
+    // In a draw, each player's strategy is the defence against the other's goal.
+    let attackers = match value {
+        Value::Win => vec![player],
+        Value::Loss => vec![player.other()],
+        Value::Draw => vec![player.other(), player],
+    };
+    for goal in attackers.into_iter().map(Goal::win) {
+        let solution = arena.solve(&goal, budget)?;
+        let initial = if value == Value::Win { (0..arena.initial).collect() } else { vec![id] };
+        let strategy = solution.strategy(&initial, budget)?;
+        proof::check(contest, &goal, &strategy, budget)?;
+        if value != Value::Draw {
+            decision.line = proof::line(contest, &strategy)?.0;
+        }
+        let named = strategy
+            .moves
+            .iter()
+            .map(|(state, action)| [contest.summary(state), contest.move_name(state, *action)]);
+        let positions = strategy.moves.len();
+        let moves = (positions <= MOST_LISTED).then(|| named.collect());
+        decision.strategies.push(Plan { owner: strategy.owner, positions, moves });
+    }
+    Ok(decision)
+}

@@ -1,0 +1,76 @@
+//! Checks a strategy by the plain rules, against every answer. It shares nothing with the engine.
+
+use rustc_hash::FxHashMap;
+
+use crate::claims::Undecided;
+use crate::games::moves::{Move, State};
+use crate::games::two_player::{Contest, Goal, is_waiting, to_move};
+use crate::search::budget::Budget;
+use crate::search::retrograde::Strategy;
+
+/// The goal's player must reach it, and may play for ever only while his pieces have yet to arrive.
+/// His opponent must keep him from it, and may play for ever only once they have.
+pub(crate) fn check(
+    contest: &dyn Contest,
+    goal: &Goal,
+    strategy: &Strategy,
+    budget: &Budget,
+) -> Result<(), Undecided> {
+    let refuse = |why: &str| Undecided::Refused(why.to_owned());
+    let attacks = strategy.owner == goal.player;
+    let moves: FxHashMap<&[u64], Move> =
+        strategy.moves.iter().map(|(state, action)| (&state[..], *action)).collect();
+    let successors = |state: &[u64]| -> Result<Vec<State>, Undecided> {
+        let chosen = moves.get(state).filter(|_| to_move(state) == strategy.owner);
+        let next: Vec<_> = match chosen {
+            Some(&action) => vec![contest.play(state, action).map_err(|why| refuse(&why))?],
+            None => contest.legal_moves(state).into_iter().map(|(_, next)| next).collect(),
+        };
+        match (goal.is_met(contest, state, next.is_empty()), attacks) {
+            (true, true) => Ok(Vec::new()),
+            (true, false) => Err(refuse("the defence lets the goal be reached")),
+            (false, true) if next.is_empty() => Err(refuse("the game ends short of the goal")),
+            _ if chosen.is_none() && !next.is_empty() && to_move(state) == strategy.owner => {
+                Err(refuse("the strategy has no move for a position"))
+            }
+            _ => Ok(next),
+        }
+    };
+    // Depth first. A state maps to whether it is on the path, and a path's end to what is left of it.
+    let mut is_open = FxHashMap::<State, bool>::default();
+    let mut path = vec![(None, strategy.initial.clone())];
+    while let Some((state, pending)) = path.last_mut() {
+        let Some(next) = pending.pop() else {
+            is_open.extend(state.take().map(|state| (state, false)));
+            path.pop();
+            continue;
+        };
+        match is_open.get(&next) {
+            Some(true) if is_waiting(&next) != attacks => {
+                return Err(refuse("play goes on for ever"));
+            }
+            Some(_) => {}
+            None => {
+                budget.tick(is_open.len())?;
+                is_open.insert(next.clone(), true);
+                let pending = successors(&next)?;
+                path.push((Some(next), pending));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The strategy's line as players write it, and the state that it ends in.
+pub(crate) fn line(
+    contest: &dyn Contest,
+    strategy: &Strategy,
+) -> Result<(Vec<String>, State), Undecided> {
+    let mut state = strategy.line.0.clone();
+    let name = |&action: &Move| {
+        let next = contest.play(&state, action).map_err(|why| Undecided::Refused(why.into()))?;
+        Ok(contest.move_name(&std::mem::replace(&mut state, next), action))
+    };
+    let names = strategy.line.1.iter().map(name).collect::<Result<_, Undecided>>()?;
+    Ok((names, state))
+}

@@ -1,0 +1,119 @@
+//! Reads a `[[claim]]` of a game of two players. Every name is checked here, before any search.
+
+use super::{Claim, Forcing, Kind, Partner};
+use crate::behaviour::compare::Relation;
+use crate::behaviour::outcomes::Value;
+use crate::behaviour::outcomes::compare::{Pairing, ports};
+use crate::claims::Heading;
+use crate::gadget::{Item, Result, Table};
+use crate::games::two_player::{Arrival, Frame, Goal, Terms, WIN};
+use crate::games::{Gadget, Rules};
+
+const FORCING: &[&str] = &[
+    "arrivals", "opposed", "losing", "player", "first", "pass", "arrive", "piece", "counted",
+    "by_parts",
+];
+const COMPARISON: &[&str] = &["ports", "first", "pass", "arrive", "by_parts"];
+const KINDS: &[(&str, &[&str])] = &[
+    ("can_force", FORCING),
+    ("cannot_force", FORCING),
+    ("value", &["player", "first", "pass"]),
+    ("behaves_as", COMPARISON),
+    ("refines", COMPARISON),
+    ("same_outputs", COMPARISON),
+];
+
+impl Claim {
+    pub fn read(claim: &Table, rules: &Rules, frame: &Frame) -> Result<Self> {
+        let (heading, key, item) = Heading::read(claim, KINDS)?;
+        let terms = frame.terms_of(claim)?;
+        let compared = |relation| partner(claim, rules, &terms, relation, item);
+        let kind = match key {
+            "behaves_as" => compared(Relation::BehavesAs)?,
+            "refines" => compared(Relation::Refines)?,
+            "same_outputs" => compared(Relation::SameOutputs)?,
+            "value" if !frame.ports.is_empty() => {
+                return Err(item.error("only a game without ports has a `value`"));
+            }
+            "value" => Kind::Value(item.keyword("value", Value::KEYWORDS)?),
+            _ => Kind::Forcing(forcing(claim, frame, &terms, key == "can_force", item)?),
+        };
+        Ok(Self { heading, terms, kind })
+    }
+}
+
+/// The cases of a list of tables, or else the one case that the item is.
+fn cases(item: &Item) -> &[Item] {
+    match item.list() {
+        Ok(items) if items.iter().any(|item| item.table().is_ok()) => items,
+        _ => std::slice::from_ref(item),
+    }
+}
+
+fn forcing(claim: &Table, frame: &Frame, terms: &Terms, can: bool, item: &Item) -> Result<Forcing> {
+    let (player, losing) = (terms.player, claim.optional("losing", Item::integer)?);
+    let goal = |item: &Item| {
+        if item.text().is_ok_and(|text| text == WIN) {
+            return match (frame.winnable[player as usize], terms.by_parts) {
+                (true, false) => Ok(Goal { losing, ..Goal::win(player) }),
+                (true, true) => Err(item.error("a win cannot be judged `by_parts`")),
+                _ => Err(item.error(format!("{} has nothing to win here", frame.title(player)))),
+            };
+        }
+        let mut out = frame.counts(item, player, false)?;
+        out.retain(|&(_, count)| count > 0);
+        if out.is_empty() {
+            return Err(item.error("this asks for nothing, so there is nothing to check"));
+        }
+        Ok(Goal { player, counted: terms.counted, out, win: false, losing })
+    };
+    let arrivals = match claim.get("arrivals") {
+        Some(item) => cases(item).iter().map(|case| frame.counts(case, player, true)).collect(),
+        None => Ok(vec![Vec::new()]),
+    };
+    let opposed =
+        claim.optional("opposed", |item| opposed(item, frame, terms))?.unwrap_or_default();
+    let goals = cases(item).iter().map(goal).collect::<Result<_>>()?;
+    Ok(Forcing { can, goals, arrivals: arrivals?, opposed })
+}
+
+/// The opponent's pieces: their kinds at each port, or just the ports in a game with no kinds.
+fn opposed(item: &Item, frame: &Frame, terms: &Terms) -> Result<Vec<Arrival>> {
+    let owner = terms.player.other();
+    if terms.by_parts {
+        return Err(item.error("`opposed` does not go with `by_parts`"));
+    } else if frame.kinds.is_empty() {
+        return Ok(
+            Terms { player: owner, ..terms.clone() }.arrivals(&frame.counts(item, owner, true)?)
+        );
+    }
+    let mut opposed = Vec::new();
+    for (port, pieces) in item.table()?.entries() {
+        let port = frame.gate(port, owner, true)?;
+        if pieces.one_or_more().len() > frame.capacity {
+            return Err(pieces.expected(&format!("at most {} at one port", frame.capacity)));
+        }
+        for piece in pieces.one_or_more() {
+            opposed.push(Arrival { port, owner, kind: piece.keyword("piece", frame.kinds)? });
+        }
+    }
+    Ok(opposed)
+}
+
+fn partner(
+    claim: &Table,
+    rules: &Rules,
+    terms: &Terms,
+    relation: Relation,
+    item: &Item,
+) -> Result<Kind> {
+    let gadget = Gadget::read(&item.word()?.open()?)?;
+    let mut mapped = Vec::new();
+    for (ours, theirs) in claim.section("ports")? {
+        let [here, there] = [rules, &gadget.rules].map(|r| ports(r).iter().map(String::as_str));
+        mapped.push((ours.among("port", here)?, theirs.word()?.among("port", there)?));
+    }
+    let pairing = Pairing::new(rules, Some(terms), &gadget.rules, &mapped);
+    let pairing = pairing.map_err(|error| error.at(&item.place))?;
+    Ok(Kind::Compared(Box::new(Partner { relation, gadget, pairing })))
+}

@@ -1,0 +1,164 @@
+use fastrand::Rng;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::proof;
+use crate::behaviour::outcomes::Analyst;
+use crate::games::dou_shou_qi::tests::{gadget, game, initial_states, random, unlimited};
+use crate::games::moves::State;
+use crate::games::two_player::{Contest, Goal, PASS, Player, Setting, Terms, is_waiting, to_move};
+use crate::search::budget::Limited;
+use crate::search::retrograde::{Arena, Score, greatest};
+
+/// The states from which the goal can be forced, by the plain rules and the definition: the least
+/// closed set of those in which all has arrived, and then the greatest of the waiting ones.
+fn won(contest: &dyn Contest, goal: &Goal) -> FxHashSet<State> {
+    let (mut next, mut pending) = (FxHashMap::default(), initial_states(contest));
+    while let Some(state) = pending.pop() {
+        next.entry(state).or_insert_with_key(|state| {
+            let moves = contest.legal_moves(state).into_iter().map(|(_, next)| next);
+            moves.inspect(|next| pending.push(next.clone())).collect::<Vec<_>>()
+        });
+    }
+    let step = |won: &FxHashSet<State>, state: &State| {
+        let mut each = next[state].iter().map(|next| won.contains(next));
+        goal.is_met(contest, state, each.len() == 0)
+            || match to_move(state) == goal.player {
+                true => each.any(|won| won),
+                false => each.len() > 0 && each.all(|won| won),
+            }
+    };
+    let mut won: FxHashSet<_> = next.keys().filter(|state| is_waiting(state)).cloned().collect();
+    for waiting in [false, true] {
+        let is_wrong = |won: &FxHashSet<State>, state: &State| {
+            is_waiting(state) == waiting && won.contains(state) != step(won, state)
+        };
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for state in next.keys() {
+                if is_wrong(&won, state) {
+                    changed = won.remove(state) || won.insert(state.clone());
+                }
+            }
+        }
+    }
+    won
+}
+
+#[test]
+fn retrograde_analysis_meets_the_definition_and_its_strategies_pass() {
+    let (mut rng, budget, mut seen) = (Rng::with_seed(2), unlimited(), [[0; 2]; 2]);
+    for _ in 0..400 {
+        let (gadget, setting) = random(&mut rng, 3, &["WWCR", "hhpr"]);
+        let (player, setting) = (setting.turns.claimant, Setting { watched: true, ..setting });
+        let arena = Arena::new(game(&gadget).contest(&setting, 0), &budget).unwrap();
+        let goal = match game(&gadget).frame().ports.len() {
+            0 => Goal::win(player),
+            _ => {
+                let (out, losing) = (vec![(rng.usize(..2), 1)], rng.bool().then_some(0));
+                Goal { player, counted: 1 << 4, out, win: false, losing }
+            }
+        };
+        let (solution, won) = (arena.solve(&goal, &budget).unwrap(), won(&*arena.contest, &goal));
+        for id in 0..arena.graph.len() as u32 {
+            assert_eq!(solution.wins(id), won.contains(arena.graph.state(id)));
+        }
+        for id in 0..arena.initial {
+            let strategy = solution.strategy(&[id], &budget).unwrap();
+            proof::check(&*arena.contest, &goal, &strategy, &budget).unwrap();
+            proof::line(&*arena.contest, &strategy).unwrap();
+            seen[usize::from(is_waiting(arena.graph.state(id)))][usize::from(solution.wins(id))] +=
+                1;
+        }
+    }
+    assert!(seen.as_flattened().iter().all(|&cases| cases > 30), "{seen:?}");
+}
+
+#[test]
+fn a_table_has_the_greatest_goals_that_can_be_forced() {
+    let (mut rng, budget) = (Rng::with_seed(3), unlimited());
+    for _ in 0..200 {
+        let (gadget, setting) = random(&mut rng, 3, &["W", "wwhp"]);
+        if game(&gadget).frame().ports.is_empty() {
+            continue;
+        }
+        let (player, setting) = (setting.turns.claimant, Setting { watched: true, ..setting });
+        let arena = Arena::new(game(&gadget).contest(&setting, 0), &budget).unwrap();
+        let out =
+            |state: &[u64], _| [0, 1].map(|p| arena.contest.out(state, player, 1 << 4, p)).into();
+        let forced = arena.forced(player, out, &budget).unwrap();
+        let won_from = |starts: u32| {
+            greatest((0..16).map(|n| vec![n / 4, n % 4]).filter(|score| {
+                let out = vec![(0, score[0]), (1, score[1])];
+                let goal = Goal { player, counted: 1 << 4, out, win: false, losing: None };
+                let solution = arena.solve(&goal, &budget).unwrap();
+                (0..arena.initial).filter(|&id| solution.wins(id)).count() >= starts as usize
+            }))
+        };
+        assert_eq!((forced.from_all, forced.from_some), (won_from(arena.initial), won_from(1)));
+    }
+}
+
+#[test]
+fn forged_strategies_are_refused() {
+    let keys = "board = '''\n...\n.~.\nxhx\n~.~'''\nports = { a = 'b1', b = 'b4' }";
+    let (gadget, budget) = (gadget(keys), unlimited());
+    for (start, exit, owner) in
+        [("red@a,late=red", 1, Player::First), ("red@b,late=red", 0, Player::Second)]
+    {
+        let setting = Setting::read(game(&gadget).frame(), Some(start)).unwrap();
+        let arena = Arena::new(game(&gadget).contest(&setting, 0), &budget).unwrap();
+        let out = vec![(exit, 1)];
+        let goal = Goal { player: Player::First, counted: 1 << 4, out, win: false, losing: None };
+        let solution = arena.solve(&goal, &budget).unwrap();
+        let genuine = || solution.strategy(&[0], &budget).unwrap();
+        let passes = |strategy| proof::check(&*arena.contest, &goal, &strategy, &budget).is_ok();
+        assert!(genuine().owner == owner && passes(genuine()));
+        for at in 0..genuine().moves.len() {
+            let (mut short, mut illegal) = (genuine(), genuine());
+            short.moves.remove(at);
+            illegal.moves[at].1 = 9 << 16;
+            assert!(!passes(short) && !passes(illegal));
+        }
+        // Whoever only passes never gets there, and never lets the pieces arrive.
+        let (mut idle, mut usurped) = (genuine(), genuine());
+        let all = (0..arena.graph.len() as u32).map(|id| (arena.graph.state(id).to_vec(), PASS));
+        idle.moves = all.collect();
+        usurped.owner = owner.other();
+        assert!(!passes(idle) && !passes(usurped));
+    }
+}
+
+/// The table of a chain of `parts`, by those or whole.
+fn chain(parts: &[&str], keys: &str, by_parts: bool) -> Limited<Vec<[Vec<Score>; 2]>> {
+    let parts: Vec<_> = parts.iter().map(|side| format!("{side}_edge_protector.toml")).collect();
+    let common = "ports = ['a', 'b']\nexits = ['a', 'b']\npass = 'both'";
+    let (gadget, budget) = (gadget(&format!("{common}\n{keys}\nchain = {parts:?}")), unlimited());
+    let mut analyst = Analyst::new(game(&gadget), &budget);
+    let rows = analyst.rows(&Terms { by_parts, ..analyst.frame().terms.clone() })?;
+    Ok(rows.into_iter().filter_map(|row| row.forced).map(|f| [f.from_all, f.from_some]).collect())
+}
+
+/// What the parts say is no theorem, so it is held against the whole search where that is small.
+#[test]
+fn short_chains_are_what_their_parts_say() {
+    let black = "player = 'black'\npiece = 'leopard'\ncounted = ['hound', 'leopard']";
+    let chains: [(&[_], _); 5] = [
+        (&["red", "black"], "entrances = ['a', 'b']".to_owned()),
+        (&["black", "red"], "entrances = { b = 2 }".to_owned()),
+        (&["black", "red", "black"], "entrances = ['a']".to_owned()),
+        (&["red", "black"], format!("entrances = ['a']\n{black}")),
+        (&["black", "red"], format!("entrances = ['a', 'b']\n{black}")),
+    ];
+    for (parts, keys) in chains {
+        let [parted, whole] = [true, false].map(|by_parts| chain(parts, &keys, by_parts).unwrap());
+        assert_eq!(parted, whole, "{parts:?}\n{keys}");
+    }
+}
+
+/// Each lets a wolf through, but with no cat between them their two hounds stop it.
+#[test]
+fn parts_that_help_each_other_get_no_verdict() {
+    let table = |by_parts| chain(&["black", "black"], "entrances = ['a']", by_parts);
+    assert_eq!(table(false).unwrap()[1][0], [[0, 0]]);
+    assert!(table(true).is_err_and(|limit| limit.to_string().contains("join forces")));
+}

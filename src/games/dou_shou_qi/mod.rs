@@ -1,0 +1,148 @@
+//! Dou Shou Qi on any board, after van Rijn, "Playing Games", chapter 8.
+//!
+//! A file is read into a `layout`. Engines play it by the tables in `play`, and evidence is checked
+//! by the `referee`, who goes by the squares themselves.
+
+mod animals;
+mod board;
+mod drawing;
+mod layout;
+mod notation;
+mod play;
+mod position;
+mod referee;
+#[cfg(test)]
+pub(crate) mod tests;
+
+use std::sync::Arc;
+
+use super::Rules;
+use super::picture::Drawing;
+use super::two_player::{Chain, Contest, Frame, Kind, Part, Player, Setting, TwoPlayerGame};
+use crate::gadget::{Includes, Item, Result, Table};
+use animals::{Piece, RANKS, Variant};
+use board::Terrain;
+use layout::Layout;
+use play::Play;
+use position::Location;
+
+/// Every placement of these is an initial state, so more could never be listed.
+const MAX_ANYWHERE: usize = 4;
+const MAX_ENDGAMES: usize = 512;
+
+struct DouShouQi {
+    layout: Arc<Layout>,
+    variant: Variant,
+    frame: Frame,
+    /// Each choice of the pieces that may stand anywhere.
+    endgames: Vec<Vec<Piece>>,
+    chain: Option<Chain>,
+}
+
+pub(super) fn read(file: &Table) -> Result<Rules> {
+    let layout = Arc::new(Layout::read(file, &mut Includes::new(file))?);
+    let variant = file.optional("rules", |rules| Variant::read(rules.table()?))?;
+    let mut game = DouShouQi::new(layout, variant.unwrap_or_default());
+    game.chain = game.parts();
+    game.frame.is_chain = game.chain.is_some();
+    game.frame = game.frame.read(file)?;
+    if let Some(item) = file.get("anywhere") {
+        game.endgames = game.read_anywhere(item)?;
+        let name = |pieces: &Vec<Piece>| {
+            pieces.iter().map(|piece| piece.name()).collect::<Vec<_>>().join(", ")
+        };
+        game.frame.endgames = game.endgames.iter().map(name).collect();
+    }
+    let pieces = game.layout.pieces.iter().map(|(_, piece)| piece);
+    let pieces = pieces.chain(game.endgames.first().into_iter().flatten());
+    let is_absent = |player: &Player| pieces.clone().all(|piece| piece.owner != *player);
+    if let Some(absent) = Player::BOTH.into_iter().find(is_absent)
+        && game.layout.ports.is_empty()
+    {
+        let message = format!("{} has no piece, so the game is over", game.frame.title(absent));
+        return Err(file.get("board").map_or(&file.place, |board| &board.place).error(message));
+    }
+    Ok(Rules::TwoPlayer(Box::new(game)))
+}
+
+impl DouShouQi {
+    fn new(layout: Arc<Layout>, variant: Variant) -> Self {
+        let mut frame = animals::frame(layout.ports.iter().map(|port| port.name.clone()).collect());
+        for player in Player::BOTH {
+            let den = Terrain::Den(player.other());
+            frame.winnable[player as usize] |= layout.board.squares.contains(&den);
+        }
+        Self { layout, variant, frame, endgames: Vec::new(), chain: None }
+    }
+
+    fn read_anywhere(&self, list: &Item) -> Result<Vec<Vec<Piece>>> {
+        if !self.layout.ports.is_empty() {
+            return Err(list.error("`anywhere` is for whole games, and this file has ports"));
+        } else if !(1..=MAX_ANYWHERE).contains(&list.one_or_more().len()) {
+            return Err(list.expected(&format!("1 to {MAX_ANYWHERE} pieces")));
+        }
+        let board = &self.layout.board;
+        let land = board.squares.iter().filter(|t| matches!(t, Terrain::Land | Terrain::Trap(_)));
+        if land.count() < self.layout.pieces.len() + list.one_or_more().len() {
+            return Err(list.error("the board has too little free land for these pieces"));
+        }
+        let mut choices = vec![Vec::new()];
+        for item in list.one_or_more() {
+            let (owner, rank) = self.frame.piece(item)?;
+            let ranks: Vec<Kind> = rank.map_or(RANKS.collect(), |rank| vec![rank]);
+            let longer = |choice: &Vec<Piece>| -> Vec<_> {
+                ranks.iter().map(|&rank| [choice, &[Piece { owner, rank }][..]].concat()).collect()
+            };
+            choices = choices.iter().flat_map(longer).collect();
+        }
+        choices.iter_mut().for_each(|choice| choice.sort_unstable());
+        choices.sort_unstable();
+        choices.dedup();
+        if choices.len() > MAX_ENDGAMES {
+            let message = format!("this is more than the limit of {MAX_ENDGAMES} endgames");
+            return Err(list.error(message).help("name more of the animals"));
+        }
+        Ok(choices)
+    }
+
+    fn parts(&self) -> Option<Chain> {
+        let mut layouts: Vec<&Arc<Layout>> = Vec::new();
+        let mut links = Vec::new();
+        for link in &self.layout.links {
+            let known = layouts.iter().position(|layout| Arc::ptr_eq(layout, link));
+            links.push(known.unwrap_or(layouts.len()));
+            layouts.extend(known.is_none().then_some(link));
+        }
+        let part = |layout: &Arc<Layout>| {
+            let garrison =
+                layout.pieces.iter().map(|(_, piece)| (piece.owner, piece.rank)).collect();
+            Part { game: Box::new(Self::new(Arc::clone(layout), self.variant)), garrison }
+        };
+        (!links.is_empty()).then(|| Chain { parts: layouts.into_iter().map(part).collect(), links })
+    }
+}
+
+impl TwoPlayerGame for DouShouQi {
+    fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
+    fn contest(&self, setting: &Setting, endgame: usize) -> Box<dyn Contest> {
+        let anywhere = self.endgames.get(endgame).map_or(&[][..], Vec::as_slice);
+        Box::new(Play::new(Arc::clone(&self.layout), self.variant, setting, anywhere))
+    }
+
+    fn draw(&self) -> Drawing {
+        Drawing::Picture(drawing::picture(&self.layout))
+    }
+
+    fn board(&self) -> Option<String> {
+        let pieces =
+            self.layout.pieces.iter().map(|&(square, piece)| (piece, Location::Square(square)));
+        Some(drawing::text(&self.layout, pieces))
+    }
+
+    fn chain(&self) -> Option<&Chain> {
+        self.chain.as_ref()
+    }
+}

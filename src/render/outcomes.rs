@@ -1,0 +1,282 @@
+//! Outcome tables for the terminal, as JSON and Markdown, and as pictures.
+
+use serde_json::{Map, Value};
+
+use super::figure::{Panel, View};
+use super::format::{Subject, Unwritten};
+use super::json::Object;
+use super::markdown;
+use super::solution::Answer;
+use super::words::{counted, grouped, paragraph, wrapped};
+use crate::behaviour::outcomes::chain::ASSUMPTIONS;
+use crate::behaviour::outcomes::{self, Endgame, Outcomes, Row, amounts, spelled};
+use crate::claims::outcomes::decision::{Decision, Plan};
+use crate::gadget::one_line;
+use crate::games::board::aligned;
+use crate::games::picture::{Colour, Drawing, Label, Picture, Shape, pen, point};
+use crate::games::two_player::{Frame, Player};
+use crate::search::retrograde::Score;
+
+/// A table in words. The first row is its head.
+pub(super) fn cells(table: &Outcomes) -> Vec<Vec<String>> {
+    if table.frame.ports.is_empty() { endgames(table) } else { arrivals(table) }
+}
+
+fn arrivals(Outcomes { frame, rows, .. }: &Outcomes) -> Vec<Vec<String>> {
+    let names = amounts(frame, &frame.terms);
+    let any = |scores: &[Score]| {
+        scores.iter().map(|score| spelled(&names, score)).collect::<Vec<_>>().join(", or ")
+    };
+    let mut forced = rows.iter().filter_map(|row| row.forced.as_ref());
+    let is_open = forced.any(|forced| forced.from_all != forced.from_some);
+    let entrances = frame.entrances.iter().map(|&(port, _)| frame.ports[port].clone());
+    let mut cells: Vec<Vec<String>> = vec![entrances.collect()];
+    for (index, Row { arrivals, states, forced }) in rows.iter().enumerate() {
+        let columns = [
+            (
+                format!("{} can force", frame.title(frame.terms.player)),
+                forced.as_ref().map(|f| any(&f.from_all)),
+            ),
+            ("at best".into(), forced.as_ref().filter(|_| is_open).map(|f| any(&f.from_some))),
+            ("positions".into(), states.map(grouped)),
+        ];
+        add(&mut cells, index, arrivals.iter().map(|(_, count)| count.to_string()), columns);
+    }
+    cells
+}
+
+fn endgames(Outcomes { frame, endgames, .. }: &Outcomes) -> Vec<Vec<String>> {
+    let mut cells = vec![Vec::new()];
+    for (index, Endgame { states, positions, values }) in endgames.iter().enumerate() {
+        let count = |value: usize| values.as_ref().map(|values| grouped(values.positions[value]));
+        let player = frame.title(frame.terms.player);
+        let columns = [
+            ("pieces".into(), frame.endgames.get(index).cloned()),
+            ("initial positions".into(), Some(grouped(positions))),
+            (format!("{player} wins"), count(0)),
+            ("loses".into(), count(1)),
+            ("draws".into(), count(2)),
+            ("most turns".into(), values.as_ref().map(|values| grouped(values.longest))),
+            ("positions".into(), Some(grouped(states))),
+        ];
+        add(&mut cells, index, [], columns);
+    }
+    cells
+}
+
+/// Adds a row with the `columns` that have a value. The first row gives the head their titles.
+fn add(
+    cells: &mut Vec<Vec<String>>,
+    index: usize,
+    first: impl IntoIterator<Item = String>,
+    columns: impl IntoIterator<Item = (String, Option<String>)>,
+) {
+    let known = columns.into_iter().filter_map(|(title, cell)| Some((title, cell?)));
+    let (titles, row): (Vec<_>, Vec<_>) = known.unzip();
+    cells[0].extend(titles.into_iter().filter(|_| index == 0));
+    cells.push(first.into_iter().chain(row).collect());
+}
+
+/// What the table rests on, a sentence at a time.
+pub(super) fn notes(table: &Outcomes) -> Vec<String> {
+    let (frame, terms) = (&table.frame, &table.frame.terms);
+    let (player, opponent) = (frame.title(terms.player), frame.title(terms.player.other()));
+    let first = match terms.first {
+        Some(first) => format!("{} moves first.", frame.title(first)),
+        None => "Either player may move first.".into(),
+    };
+    let pass = match terms.may_pass {
+        Some([true, true]) => "Both may pass.".into(),
+        Some([false, false]) => "Neither may pass.".into(),
+        Some([_, second]) => {
+            format!("Only {} may pass.", frame.title(Player::BOTH[usize::from(second)]))
+        }
+        None => "Who may pass is left open.".into(),
+    };
+    let piece = format!("Each {} {}", player.to_lowercase(), frame.kind_name(terms.piece));
+    let arrive = match terms.late {
+        _ if frame.entrances.is_empty() => String::new(),
+        Some(false) => format!(" {piece} arrives at once."),
+        Some(true) => format!(" {piece} arrives when {opponent} chooses."),
+        None => format!(" {piece} arrives at once, or when {opponent} chooses."),
+    };
+    let mut notes = vec![format!("{first} {pass}{arrive}")];
+    let limited = frame.exits.iter().copied().filter(|&(_, most)| most < frame.capacity);
+    let limited: Vec<_> = limited.collect();
+    notes.extend(
+        (!limited.is_empty())
+            .then(|| format!("No more than {} are counted.", frame.spelled(&limited))),
+    );
+    notes.extend(terms.by_parts.then(|| ASSUMPTIONS.to_owned()));
+    notes.extend(
+        table.limit.map(|limit| format!("The rest is unknown: the search reached {limit}.")),
+    );
+    notes
+}
+
+pub(super) fn text(table: &Outcomes) -> String {
+    let mut text = "\n".to_owned();
+    text.extend(table.board.iter().map(|board| super::profiles::board(board, 2) + "\n"));
+    text += "outcome table\n";
+    let spaced = |row: Vec<String>| row.iter().map(|cell| one_line(cell) + " ").collect();
+    let lines = aligned(&cells(table).into_iter().map(spaced).collect::<Vec<_>>());
+    text.extend(lines.lines().filter(|line| !line.is_empty()).map(|line| format!("    {line}\n")));
+    text + &notes(table).iter().map(|note| paragraph("  ", note)).collect::<String>()
+}
+
+pub(super) fn markdown(table: &Outcomes) -> String {
+    let mut text = String::new();
+    if let Some(board) = &table.board {
+        // A fence ends only at one as long as itself.
+        let fence = "`".repeat(board.matches('`').count().max(2) + 1);
+        text = format!("\n{fence}\n{}{fence}\n", super::profiles::board(board, 0));
+    }
+    text += "\n## Outcome table\n\n";
+    text.extend(notes(table).iter().map(|note| format!("- {}\n", markdown::plain(note))));
+    let cells = cells(table);
+    let mut rows = cells.iter().map(|row| row.iter().map(|cell| markdown::plain(cell)).collect());
+    let head: Vec<String> = rows.next().expect("a table has a head");
+    if cells.len() > 1 {
+        text += &markdown::table(&head.iter().map(String::as_str).collect::<Vec<_>>(), rows);
+    }
+    text
+}
+
+fn terms(frame: &Frame) -> Object {
+    let (terms, side) = (&frame.terms, |player: Player| frame.players[player as usize]);
+    let passers = frame.passers().into_iter().find(|(_, may)| Some(*may) == terms.may_pass);
+    Object::default()
+        .with("player", side(terms.player))
+        .with("first", terms.first.map(side))
+        .with("pass", passers.map(|(word, _)| word))
+        .with("arrive", terms.late.map(|late| if late { "late" } else { "at once" }))
+        .with("piece", (!frame.kinds.is_empty()).then(|| frame.kind_name(terms.piece)))
+}
+
+/// A port with no piece is left out of `arrivals`, and of each outcome.
+pub(super) fn json(object: Object, table: &Outcomes) -> Object {
+    let frame = &table.frame;
+    let names = amounts(frame, &frame.terms);
+    let some = |pairs: Vec<(&String, usize)>| -> Value {
+        let pairs = pairs.into_iter().filter(|(_, count)| *count > 0);
+        pairs.map(|(name, count)| (name.clone(), count.into())).collect::<Map<_, _>>().into()
+    };
+    let all = |scores: &[Score]| -> Value {
+        scores.iter().map(|score| some(names.iter().zip(score.iter().copied()).collect())).collect()
+    };
+    let row = |Row { arrivals, states, forced }: &Row| {
+        let better = forced.as_ref().filter(|forced| forced.from_some != forced.from_all);
+        Object::default()
+            .with(
+                "arrivals",
+                some(arrivals.iter().map(|&(port, n)| (&frame.ports[port], n)).collect()),
+            )
+            .with("forced", forced.as_ref().map(|forced| all(&forced.from_all)))
+            .with("at_best", better.map(|forced| all(&forced.from_some)))
+            .with("states", *states)
+    };
+    let endgame = |(index, Endgame { states, positions, values }): (usize, &Endgame)| {
+        let count = |value: outcomes::Value| values.as_ref().map(|v| v.positions[value as usize]);
+        Object::default()
+            .with("pieces", frame.endgames.get(index).map(String::as_str))
+            .with("initial_states", *positions)
+            .with("states", *states)
+            .with("wins", count(outcomes::Value::Win))
+            .with("losses", count(outcomes::Value::Loss))
+            .with("draws", count(outcomes::Value::Draw))
+            .with("longest", values.as_ref().map(|values| values.longest))
+    };
+    let endgames = table.endgames.iter().enumerate().map(endgame);
+    object
+        .with("ports", frame.ports.clone())
+        .with("terms", terms(frame))
+        .with("assumes", frame.terms.by_parts.then_some(ASSUMPTIONS))
+        .with("limit", table.limit.map(|limit| limit.to_string()))
+        .with("outcomes", table.rows.iter().map(row).collect::<Value>())
+        .with("endgames", frame.ports.is_empty().then(|| endgames.collect::<Value>()))
+}
+
+fn grid(cells: &[Vec<String>]) -> Picture {
+    const SIZE: f64 = 14.0;
+    const ROW: f64 = 26.0;
+    let (mut picture, mut left) = (Picture::default(), 0.0);
+    for column in 0..cells[0].len() {
+        let texts: Vec<_> = cells.iter().map(|row| one_line(&row[column])).collect();
+        let widths = texts.iter().map(|text| Label::from(text.as_str()).width(SIZE));
+        let size = point(widths.fold(0.0, f64::max) + 20.0, ROW);
+        for (row, text) in texts.iter().enumerate() {
+            let centre = point(left + size.x / 2.0, row as f64 * ROW);
+            let (fill, pen) = ((row == 0).then_some(Colour::PALE), Some(pen(Colour::GREY, 0.6)));
+            picture.add(Shape::Rectangle { centre, size, rounding: 0.0, fill, pen });
+            picture.add(Shape::text(centre, text, SIZE, Colour::INK));
+        }
+        left += size.x;
+    }
+    picture
+}
+
+/// The gadget, and beside it the table or the positions in which witnesses end.
+pub(super) fn panels(
+    table: &Outcomes,
+    subject: Subject<'_>,
+) -> Result<(Vec<Panel>, Vec<String>), Unwritten> {
+    let game = subject.gadget.rules.two_player().expect("outcomes come from a game of two players");
+    let gadget = Panel { caption: one_line(subject.gadget.name()), drawing: game.draw() };
+    match (subject.view, table.limit) {
+        (View::Gadget, _) => Ok((vec![gadget], Vec::new())),
+        (View::States, _) => {
+            let endings = (1..).zip(&subject.report.claims).filter_map(|(number, claim)| {
+                let caption = format!("after the witness of claim {number}");
+                Some(Panel { caption, drawing: claim.evidence.ending.clone()? })
+            });
+            Ok(([gadget].into_iter().chain(endings).collect(), Vec::new()))
+        }
+        (View::Ports, Some(limit)) => Err(limit.into()),
+        (View::Ports, None) => {
+            let drawing = Drawing::Picture(grid(&cells(table)));
+            let legend =
+                notes(table).into_iter().map(|note| paragraph("", &note)).collect::<String>();
+            let legend = legend.lines().map(str::to_owned).collect();
+            Ok((vec![gadget, Panel { caption: "outcome table".into(), drawing }], legend))
+        }
+    }
+}
+
+/// What `solve` says. A position is solvable if the file's `player` wins it.
+pub(crate) fn answer(frame: &Frame, decision: Decision) -> Answer {
+    let Decision { value, positions, initial, line, strategies } = decision;
+    let is_drawn = value == outcomes::Value::Draw;
+    let size = |plan: &Plan| {
+        format!(
+            "{}'s strategy has {}",
+            frame.title(plan.owner),
+            counted(plan.positions, "position")
+        )
+    };
+    let result =
+        if is_drawn { "A draw".into() } else { frame.title(strategies[0].owner) + " wins" };
+    let sizes = strategies.iter().map(size).collect::<Vec<_>>().join(", and ");
+    let mut text =
+        paragraph("", &format!("{result}. {sizes}; the game has {}.", grouped(positions)));
+    text.extend(initial.iter().map(|initial| paragraph("from ", initial)));
+    if !is_drawn {
+        let head = format!("{}: ", counted(line.len(), "move"));
+        text += &wrapped(&head, line.iter().map(|name| one_line(name)), " ");
+    }
+    let plan = |Plan { owner, positions, moves }: Plan| {
+        let entry =
+            |[at, action]: [String; 2]| Object::default().with("position", at).with("move", action);
+        Object::default()
+            .with("player", frame.players[owner as usize])
+            .with("positions", positions)
+            .with("moves", moves.map(|moves| moves.into_iter().map(entry).collect::<Value>()))
+    };
+    let keys = vec![
+        ("value", value.name().into()),
+        ("states", positions.into()),
+        ("initial", initial.into()),
+        ("solution", (!is_drawn).then_some(line).into()),
+        ("strategies", strategies.into_iter().map(plan).collect()),
+    ];
+    Answer { solvable: value == outcomes::Value::Win, text, keys, count: None }
+}
