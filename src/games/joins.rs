@@ -33,6 +33,8 @@ pub(super) struct Plan<T> {
 pub(super) struct Join {
     pub key: usize,
     pub lock: usize,
+    /// The lock's port, as the file writes it.
+    pub word: Word,
 }
 
 impl<T: Part> Plan<T> {
@@ -94,7 +96,7 @@ impl<T: Part> Plan<T> {
             if (key.role, lock.role) != (Role::Key, Role::Lock) {
                 return Err(join.error("a join leads from an output to an input"));
             }
-            self.joins.push(Join { key: key.piece, lock: lock.piece });
+            self.joins.push(Join { key: key.piece, lock: lock.piece, word: to.word()?.clone() });
         }
         for (name, item) in file.section("ports")? {
             if index.contains_key(name.name()?) {

@@ -11,7 +11,7 @@ use crate::gadget::{Error, Result, Table, Word, keyword, listed, same_keyword};
 pub(super) const WON: Fact = Fact::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
+pub(crate) enum Role {
     Lock,
     Key,
 }
@@ -41,15 +41,26 @@ impl Role {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Port {
+pub(crate) struct Port {
     pub name: String,
     pub role: Role,
     /// The tile or card, by its number in whatever holds the port.
     pub piece: usize,
 }
 
-/// Reads `inputs` and `outputs`: each a table from ports to pieces, or a list of ports whose
-/// pieces bear their names. `piece` finds the piece that a word names.
+/// The ports under `key`, each with the word for its piece. They are a table from ports to pieces,
+/// or a list of ports whose pieces bear their names.
+pub(super) fn written<'a>(file: &'a Table, key: &str) -> Result<Vec<(&'a Word, &'a Word)>> {
+    let Some(item) = file.get(key) else { return Ok(Vec::new()) };
+    match item.table() {
+        Ok(table) => table.entries().iter().map(|(name, item)| Ok((name, item.word()?))).collect(),
+        Err(_) => {
+            item.one_or_more().iter().map(|item| item.word().map(|name| (name, name))).collect()
+        }
+    }
+}
+
+/// Reads `inputs` and `outputs`. `piece` finds the piece that a word names.
 pub(super) fn read(
     file: &Table,
     mut piece: impl FnMut(&Word, Role) -> Result<usize>,
@@ -57,18 +68,7 @@ pub(super) fn read(
     let mut ports = Vec::new();
     let (mut names, mut pieces) = (FxHashSet::default(), FxHashMap::default());
     for (key, role) in [("inputs", Role::Lock), ("outputs", Role::Key)] {
-        let written: Vec<(&Word, &Word)> = match file.get(key) {
-            None => Vec::new(),
-            Some(item) => match item.table() {
-                Ok(table) => (table.entries().iter())
-                    .map(|(name, item)| Ok((name, item.word()?)))
-                    .collect::<Result<_>>()?,
-                Err(_) => (item.one_or_more().iter())
-                    .map(|item| item.word().map(|name| (name, name)))
-                    .collect::<Result<_>>()?,
-            },
-        };
-        for (name, word) in written {
+        for (name, word) in written(file, key)? {
             if !names.insert(name.name()?) {
                 return Err(name.error(format!("the port `{}` is listed twice", name.text)));
             }

@@ -10,6 +10,7 @@ pub(crate) mod condition;
 pub(crate) mod dou_shou_qi;
 pub(crate) mod filling;
 mod joins;
+mod klondike;
 mod locks;
 mod mahjong;
 pub(crate) mod moves;
@@ -23,6 +24,8 @@ mod shisen_sho;
 pub(crate) mod structure;
 mod tantrix;
 pub(crate) mod two_player;
+#[cfg(test)]
+pub(crate) mod trials;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -42,6 +45,7 @@ const GAMES: &[(&str, Reader)] = &[
     ("dou-shou-qi", dou_shou_qi::read),
     ("cnf", cnf::read),
     ("tantrix", tantrix::read),
+    ("klondike", klondike::read),
     ("mahjong", mahjong::read),
     ("shisen-sho", shisen_sho::read),
 ];

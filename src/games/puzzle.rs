@@ -1,6 +1,6 @@
 //! What `solve` needs of a whole position of a one-player game, beyond its moves.
 
-use super::moves::Move;
+use super::moves::{Move, Successors};
 
 /// A position that is to be won.
 pub(crate) trait Puzzle {
@@ -12,6 +12,7 @@ pub(crate) trait Puzzle {
 
 pub(crate) enum Pruning<'a> {
     Pairing(&'a dyn Pairing),
+    Dominance(&'a dyn Dominance),
 }
 
 /// A game in which pieces leave in pairs, and the aim is that all do. All are there at the start.
@@ -25,4 +26,15 @@ pub(crate) trait Pairing {
     ///
     /// Taking a piece away must never turn this from true to false.
     fn lets_go(&self, there: &mut dyn FnMut(usize) -> bool, pair: [usize; 2]) -> bool;
+}
+
+/// A game in which some moves are known to be as good as any, as long as certain pieces stay out
+/// of play.
+pub(crate) trait Dominance {
+    /// Marks in `seen`, which begins empty, the pieces that are in play in `state`. Then appends
+    /// some of the legal moves, the most promising first.
+    ///
+    /// If legal moves can win from `state`, or bring an unmarked piece into play, then moves
+    /// chosen by this method with the same `seen` can do one of the two as well.
+    fn sufficient_moves(&self, state: &[u64], seen: &mut Vec<bool>, out: &mut Successors);
 }

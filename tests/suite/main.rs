@@ -6,6 +6,7 @@ mod docs;
 mod limits;
 mod outputs;
 mod pages;
+mod one_player;
 mod support;
 mod synth_graphs;
 mod thesis;

@@ -139,7 +139,13 @@ impl Arrangement {
         let heap = Heap::new(&self.spots);
         (0..self.spots.len()).rev().find_map(|tile| {
             let label = &self.labels[tile];
-            if let Some(&other) = heap.overlapping(tile, |rise| rise == 0).first() {
+            // Published layouts let tiles of one level overlap at a corner, where they block nothing.
+            let in_line = |&other: &usize| {
+                self.spots[other].x == self.spots[tile].x
+                    || self.spots[other].y == self.spots[tile].y
+            };
+            if let Some(other) = heap.overlapping(tile, |rise| rise == 0).into_iter().find(in_line)
+            {
                 let other = &self.labels[other];
                 return Some((
                     tile,

@@ -6,6 +6,8 @@
 mod bounded;
 mod pairing;
 mod plain;
+#[cfg(test)]
+mod tests;
 
 use num_bigint::BigUint;
 
@@ -75,6 +77,20 @@ pub(crate) fn winning_line(
                     }
                 }
                 pairing::line(pairing, budget)
+            }
+            Pruning::Dominance(rules) => {
+                // Only a search that brings no new piece into play has pruned on true premises.
+                let mut seen = Vec::new();
+                loop {
+                    let before = seen.clone();
+                    let mut moves = |state: &[u64], out: &mut Successors| {
+                        rules.sufficient_moves(state, &mut seen, out)
+                    };
+                    let line = plain::deepest(initial, &mut moves, &won, budget)?;
+                    if line.is_some() || seen == before {
+                        return Ok(line);
+                    }
+                }
             }
         },
     }
