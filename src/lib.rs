@@ -25,6 +25,7 @@ mod cli;
 mod gadget;
 mod games;
 mod options;
+mod reduce;
 mod render;
 mod report;
 mod sat;

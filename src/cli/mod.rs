@@ -7,6 +7,7 @@ mod explain;
 mod explore;
 mod files;
 mod flags;
+mod reduce;
 mod replay;
 mod report;
 mod solve;
@@ -53,6 +54,8 @@ enum Command {
     Explain(explain::Arguments),
     /// Decide a whole puzzle, and print a solution
     Solve(solve::Arguments),
+    /// Build a paper's whole puzzle from a formula, or test that construction
+    Reduce(reduce::Arguments),
     /// Search for a gadget, or prove that there is none within bounds
     Synth(synth::Arguments),
 }
@@ -107,6 +110,7 @@ pub fn run() -> ExitCode {
         Some(Command::Compare(arguments)) => compare::run(arguments),
         Some(Command::Explain(arguments)) => explain::run(arguments),
         Some(Command::Solve(arguments)) => solve::run(arguments),
+        Some(Command::Reduce(arguments)) => reduce::run(arguments),
         Some(Command::Synth(arguments)) => synth::run(arguments),
     };
     ExitCode::from(match status.unwrap_or_else(|error| Status::after(&error)) {

@@ -6,6 +6,7 @@ mod error;
 mod header;
 mod includes;
 mod item;
+pub(crate) mod library;
 mod source;
 mod words;
 
@@ -14,5 +15,5 @@ pub(crate) use error::Result;
 pub(crate) use header::{FORMAT, Header};
 pub(crate) use includes::Includes;
 pub(crate) use item::{Item, Table, Word};
-pub(crate) use source::{Place, Source};
+pub(crate) use source::{MAX_FILE_BYTES, Place, Source};
 pub(crate) use words::{keyword, listed, one_line, same_keyword};

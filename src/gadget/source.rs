@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::error::{Error, Result};
 
-const MAX_FILE_BYTES: u64 = 16 << 20;
+pub(crate) const MAX_FILE_BYTES: u64 = 16 << 20;
 
 pub(crate) struct Source {
     path: PathBuf,
@@ -18,6 +18,9 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn read(path: &Path) -> Result<Arc<Self>> {
+        if let Some(text) = super::library::text(path) {
+            return Ok(Self::new(path, text));
+        }
         let refuse = |cause: &dyn fmt::Display| {
             Error::new(format!("cannot read `{}`: {cause}", path.display()))
         };

@@ -18,7 +18,7 @@ pub(super) fn place(picture: &Word, line: &str, word: &str) -> Place {
 }
 
 /// The rows with their words in columns, and no line break after the last.
-pub(super) fn aligned(rows: &[Vec<impl AsRef<str>>]) -> String {
+pub(crate) fn aligned(rows: &[Vec<impl AsRef<str>>]) -> String {
     let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
     for row in rows {
         for (width, word) in widths.iter_mut().zip(row) {

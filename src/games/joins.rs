@@ -12,7 +12,7 @@ use crate::gadget::{Error, Includes, Item, Result, Table, Word};
 pub(super) const KEYS: &[&str] = &["parts", "joins", "ports"];
 
 /// The most tiles or cards in a position.
-pub(super) const MAX_PIECES: usize = 1_000_000;
+pub(crate) const MAX_PIECES: usize = 1_000_000;
 
 /// A gadget as its file writes it.
 pub(super) trait Part: Sized {

@@ -4,13 +4,13 @@
 
 pub(crate) mod board;
 mod bounded_2cl;
-mod cnf;
-mod columns;
+pub(crate) mod cnf;
+pub(crate) mod columns;
 pub(crate) mod condition;
 pub(crate) mod dou_shou_qi;
 pub(crate) mod filling;
-mod joins;
-mod klondike;
+pub(crate) mod joins;
+pub(crate) mod klondike;
 mod locks;
 mod mahjong;
 pub(crate) mod moves;
@@ -22,8 +22,8 @@ pub(crate) mod puzzle;
 pub(crate) mod scene;
 mod shisen_sho;
 pub(crate) mod structure;
-mod tantrix;
 pub(crate) mod two_player;
+pub(crate) mod tantrix;
 #[cfg(test)]
 pub(crate) mod trials;
 

@@ -13,7 +13,7 @@ use crate::games::filling::Port;
 
 /// The limit on a board's width times its height, and on its names.
 pub(crate) const MAX_CELLS: usize = 1 << 22;
-const MAX_SIDE: i32 = 30_000;
+pub(crate) const MAX_SIDE: i32 = 30_000;
 
 /// What a game writes in a cell.
 pub(crate) trait Cell: Clone + PartialEq {

@@ -11,7 +11,8 @@ use super::filling::{Breach, Filling, Port, breach, chosen, two_states};
 use super::picture::{Colour, Picture, Shape, pen, point};
 use crate::gadget::{Error, Header, Includes, Result, Table, keyword};
 use crate::sat::{Formula, Literal, Solver, TooLarge};
-use dimacs::{Dimacs, MAX_VARIABLES};
+pub(crate) use dimacs::Dimacs;
+use dimacs::MAX_VARIABLES;
 
 const MAX_SIZE: usize = 10_000_000;
 

@@ -15,10 +15,16 @@ mod rules;
 use super::Rules;
 use super::joins::Part;
 use crate::gadget::{Includes, Result, Table};
-use deal::Deal;
+pub(crate) use cards::Card;
+pub(crate) use deal::{Deal, Stack};
 use rules::Klondike;
 
 pub(super) fn read(file: &Table) -> Result<Rules> {
-    let deal = Deal::read(file, &mut Includes::new(file))?;
-    Ok(Rules::Moves(Box::new(Klondike::new(deal))))
+    Ok(Rules::Moves(Box::new(Klondike::new(Deal::of_file(file)?))))
+}
+
+impl Deal {
+    pub fn of_file(file: &Table) -> Result<Self> {
+        Self::read(file, &mut Includes::new(file))
+    }
 }

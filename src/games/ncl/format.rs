@@ -9,7 +9,7 @@ use crate::gadget::{Error, Header, Includes, Item, Result, Table, Word};
 use crate::games::picture::{Point, point};
 
 /// The most edges and vertices together that a graph may have once it is flattened.
-const MAX_FLATTENED: usize = 200_000;
+pub(crate) const MAX_FLATTENED: usize = 200_000;
 
 const KEYS: &[&str] = &["ports", "vertices", "edges", "start", "target"];
 

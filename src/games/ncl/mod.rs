@@ -16,6 +16,7 @@ mod structure;
 use super::Rules;
 use crate::gadget::{Includes, Result, Table};
 use format::Blueprint;
+pub(crate) use format::MAX_FLATTENED;
 use graph::Graph;
 use rules::ConstraintLogic;
 pub(crate) use structure::{KINDS, is_planar_with_ports};

@@ -59,6 +59,17 @@ impl Grid {
     /// Such a path leaves both ends along one axis and crosses over along the other, if segments
     /// may have no length.
     pub fn joins(&self, mut there: impl FnMut(usize) -> bool, ends: [Square; 2]) -> bool {
+        // Most tiles are shut in, and a caller may be noting which tiles were asked about.
+        for [row, column] in ends {
+            let around =
+                [[row - 1, column], [row + 1, column], [row, column - 1], [row, column + 1]];
+            if !around
+                .into_iter()
+                .any(|next| ends.contains(&next) || self.is_open(&mut there, next))
+            {
+                return false;
+            }
+        }
         let mut open = |square: Square| ends.contains(&square) || self.is_open(&mut there, square);
         [0, 1].into_iter().any(|axis| {
             let square = |along, across| if axis == 0 { [along, across] } else { [across, along] };

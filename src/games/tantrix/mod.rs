@@ -17,7 +17,8 @@ use super::filling::{Breach, Filling, Port, Role, any_of, breach, declared};
 use super::picture::Picture;
 use crate::gadget::{Error, Result, Table, keyword};
 use crate::sat::{Formula, Literal, TooLarge};
-use tiles::{COLOURS, Tile};
+use tiles::COLOURS;
+pub(crate) use tiles::{Tile, set};
 
 const GRID: Grid = Grid::Hexagonal;
 const NORTH: Side = 0;

@@ -20,7 +20,7 @@ const THREE: [&str; 14] = [
 
 /// A colour for each side, as a position in [`COLOURS`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Tile(pub [usize; 6]);
+pub(crate) struct Tile(pub [usize; 6]);
 
 impl Tile {
     fn spelt(letters: &str) -> Option<Self> {
@@ -62,7 +62,7 @@ impl fmt::Display for Tile {
 }
 
 /// The tiles with so many colours, in the paper's order where it gives one.
-pub(super) fn set(colours: usize) -> Vec<Tile> {
+pub(crate) fn set(colours: usize) -> Vec<Tile> {
     let spelt = |all: &[&str]| all.iter().filter_map(|letters| Tile::spelt(letters)).collect();
     match colours {
         1 => spelt(&ONE),

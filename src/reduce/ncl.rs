@@ -1,0 +1,226 @@
+//! Writes a circuit as a bounded constraint graph, with or without crossovers.
+
+use std::fmt::Write;
+use std::ops::ControlFlow::{Break, Continue};
+
+use super::circuit::{Circuit, Kind};
+use super::layers::{Layer, layers};
+use super::{Puzzle, within};
+use crate::bits;
+use crate::gadget::library;
+use crate::games::Gadget;
+use crate::games::moves::{MoveGame, State};
+use crate::games::ncl::MAX_FLATTENED;
+use crate::games::network::Network;
+use crate::games::structure::Piece;
+use crate::render::words::{counted, grouped};
+use crate::search::budget::{Limit, Limited};
+
+const SIZE: Limit = Limit::Capacity("the edges and vertices of a graph, 200,000");
+
+/// The crossover's ports in the order lower left, lower right, upper left, upper right, and where
+/// each lies from its middle. Signals enter at B and D, and leave at A and C.
+const CROSSOVER: [(&str, [f64; 2]); 4] =
+    [("B", [-0.4, -0.4]), ("D", [0.4, -0.4]), ("C", [-0.4, 0.4]), ("A", [0.4, 0.4])];
+
+/// A gadget of the library, in one of its initial states.
+struct Model {
+    game: Box<dyn MoveGame>,
+    state: State,
+}
+
+impl Model {
+    fn open(name: &str) -> Self {
+        let game =
+            Gadget::open(library::path(name)).ok().and_then(|gadget| gadget.rules.into_moves());
+        let game = game.expect("the library has this graph");
+        let mut first = None;
+        let _ = game.initial_states(0, &mut |state| {
+            first = state.map(<[u64]>::to_vec);
+            if first.is_some() { Break(()) } else { Continue(()) }
+        });
+        Self { game, state: first.expect("a start has an initial state") }
+    }
+
+    fn network(&self) -> &Network {
+        self.game.network().expect("it is a graph")
+    }
+}
+
+/// A vertex's name, and what an edge weighs there.
+type End = (String, u32);
+
+struct Writer {
+    gates: [Model; 4],
+    names: Vec<String>,
+    /// For each edge of the circuit, where its latest stretch begins, and how many came before.
+    under_way: Vec<Option<(End, usize)>>,
+    parts: usize,
+    counts: [usize; 2],
+    vertices: String,
+    edges: String,
+    start: String,
+}
+
+impl Writer {
+    fn new(circuit: &Circuit) -> Self {
+        let (vertices, edges, start) = Default::default();
+        let gates = Kind::GATES.map(|kind| Model::open(&format!("ncl/{}", kind.name())));
+        let (names, under_way) = (circuit.edge_names(), vec![None; circuit.edges]);
+        Self { gates, names, under_way, parts: 0, counts: [0; 2], vertices, edges, start }
+    }
+
+    fn vertex(&mut self, name: &str, inflow: Option<u32>, at: Option<[f64; 2]>) {
+        let at = at.map(|[x, y]| format!("at = [{x:.1}, {y:.1}]"));
+        let keys: Vec<_> =
+            at.into_iter().chain(inflow.map(|inflow| format!("inflow = {inflow}"))).collect();
+        if !keys.is_empty() {
+            let _ = writeln!(self.vertices, "{name} = {{ {} }}", keys.join(", "));
+        }
+        self.counts[0] += 1;
+    }
+
+    /// An edge that begins by pointing at `head`.
+    fn edge(&mut self, name: &str, (head, near): End, (tail, far): End) {
+        let weight = if near == far { near.to_string() } else { format!("[{near}, {far}]") };
+        let _ = writeln!(
+            self.edges,
+            "{name} = {{ ends = [\"{head}\", \"{tail}\"], weight = {weight} }}"
+        );
+        let _ = writeln!(self.start, "{name} = \"{head}\"");
+        self.counts[1] += 1;
+    }
+
+    /// The stretch of `edge` that is under way ends at `end`. Its first stretch has its name.
+    fn arrive(&mut self, edge: usize, end: End) -> usize {
+        let (begin, before) = self.under_way[edge].take().expect("vertices come in order");
+        let name = &self.names[edge];
+        let name = if before == 0 { name.clone() } else { format!("{name}_{before}") };
+        // A free end takes whatever weight its edge has.
+        let weights = [begin.1, end.1]
+            .map(|weight| if weight == 0 { begin.1.max(end.1).max(1) } else { weight });
+        self.edge(&name, (begin.0, weights[0]), (end.0, weights[1]));
+        before + 1
+    }
+
+    fn add(
+        &mut self,
+        kind: Kind,
+        inputs: &[usize],
+        outputs: &[usize],
+        at: [f64; 2],
+    ) -> Limited<()> {
+        self.parts += 1;
+        let name = format!("{}{}", kind.name(), self.parts);
+        let model = self.gates.get(kind as usize);
+        let weights = Kind::PORTS.map(|port| model.map_or(0, |model| port_end(model, port).1));
+        self.vertex(&name, model.is_none().then_some(0), Some(at));
+        for (&edge, weight) in inputs.iter().zip(weights) {
+            self.arrive(edge, (name.clone(), weight));
+        }
+        for (&edge, &weight) in outputs.iter().zip(&weights[inputs.len()..]) {
+            self.under_way[edge] = Some(((name.clone(), weight), 0));
+        }
+        within(self.counts.iter().sum(), MAX_FLATTENED, SIZE)
+    }
+
+    fn cross(
+        &mut self,
+        crossover: &Model,
+        [left, right]: [usize; 2],
+        [x, y]: [f64; 2],
+    ) -> Limited<()> {
+        self.parts += 1;
+        let (network, names) =
+            (crossover.network(), crossover.game.structure().expect("it is a graph"));
+        let part = self.parts;
+        let name = |piece| format!("cross{part}_{}", names.name(piece).replace('.', "_"));
+        let end = |(vertex, weight)| (name(Piece::Vertex(vertex)), weight);
+        let ports = CROSSOVER.map(|(port, _)| port_end(crossover, port));
+        for vertex in 0..network.junctions.len() {
+            let corner =
+                ports.iter().position(|port| port.0 == vertex).map(|port| CROSSOVER[port].1);
+            self.vertex(
+                &name(Piece::Vertex(vertex)),
+                None,
+                corner.map(|[dx, dy]| [x + dx, y + dy]),
+            );
+        }
+        for (switch, ends) in network.switches.iter().enumerate() {
+            if let [Some(first), Some(second)] = *ends {
+                let mut ends = [first, second].map(|at| end((at.junction, at.weight)));
+                ends.rotate_left(usize::from(bits::get(&crossover.state, switch)));
+                let [head, tail] = ends;
+                self.edge(&name(Piece::Edge(switch)), head, tail);
+            }
+        }
+        for (edge, enters, leaves) in [(left, ports[0], ports[3]), (right, ports[1], ports[2])] {
+            let stretches = self.arrive(edge, end(enters));
+            self.under_way[edge] = Some((end(leaves), stretches));
+        }
+        within(self.counts.iter().sum(), MAX_FLATTENED, SIZE)
+    }
+
+    fn puzzle(self, circuit: &Circuit, after: &'static str, claims: &str) -> Puzzle {
+        let Self { vertices, edges, start, names, counts, .. } = self;
+        Puzzle {
+            game: "bounded-ncl",
+            after,
+            keys: format!(
+                "target = \"target\"\n\n[vertices]\n{vertices}\n[edges]\n{edges}\n[start]\n{start}{claims}"
+            ),
+            size: format!("{} vertices, {}", grouped(counts[0]), counted(counts[1], "edge")),
+            reading: circuit.reading(|edge| format!("{} reversed", names[edge])),
+        }
+    }
+}
+
+/// The vertex of a model's port, and the port's weight.
+fn port_end(model: &Model, name: &str) -> (usize, u32) {
+    let port =
+        model.game.ports().iter().position(|port| port == name).expect("the library has this port");
+    let end = model.network().switches[model.network().ports[port]][0].expect("a port has an end");
+    (end.junction, end.weight)
+}
+
+/// Each vertex is drawn one row above the highest that feeds it.
+pub(super) fn acyclic(circuit: &Circuit) -> Limited<Puzzle> {
+    let mut writer = Writer::new(circuit);
+    let (mut heights, mut widths) = (vec![0; circuit.edges], Vec::new());
+    for vertex in &circuit.vertices {
+        let height = vertex.inputs.iter().map(|&edge| heights[edge] + 1).max().unwrap_or(0);
+        vertex.outputs.iter().for_each(|&edge| heights[edge] = height);
+        widths.resize(widths.len().max(height + 1), 0.0);
+        // Rows are staggered, so that a long edge seldom runs through a vertex.
+        let x = widths[height] + 0.3 * (height * height % 5) as f64;
+        writer.add(vertex.kind, &vertex.inputs, &vertex.outputs, [x, height as f64])?;
+        widths[height] += 2.0;
+    }
+    let claim = "\n[[claim]]\nsays = \"It is acyclic\"\nacyclic = true\n";
+    Ok(writer.puzzle(circuit, "The reduction of van Rijn 2012, section 4.3", claim))
+}
+
+pub(super) fn planar(circuit: &Circuit) -> Limited<Puzzle> {
+    let (mut writer, crossover) = (Writer::new(circuit), Model::open("crossover"));
+    let mut width = 0;
+    for (height, layer) in layers(circuit, MAX_FLATTENED, SIZE)?.into_iter().enumerate() {
+        // Places count from the right, where the older edges stay put.
+        let at = |middle: f64| [middle - width as f64, height as f64];
+        match layer {
+            Layer::Crossing(place, edges) => {
+                writer.cross(&crossover, edges, at(place as f64 + 0.5))?
+            }
+            Layer::Vertex(place, vertex) => {
+                let middle = place as f64 + vertex.inputs.len() as f64 / 2.0 - 0.5;
+                writer.add(vertex.kind, &vertex.inputs, &vertex.outputs, at(middle))?;
+                width = width + vertex.outputs.len() - vertex.inputs.len();
+            }
+        }
+    }
+    let claim = "\n[[claim]]\nsays = \"It is planar\"\nplanar = true\n";
+    Ok(writer.puzzle(
+        circuit,
+        "The reduction of van Rijn 2012, section 4.3, drawn in layers",
+        claim,
+    ))
+}

@@ -1,0 +1,227 @@
+//! Stacks subpuzzles on wires that run up a hexagonal board.
+//!
+//! Subpuzzles touch only where an output meets an input. A wire is built only as high as it is needed,
+//! so the columns beside it stay clear of all other tiles until it ends.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use rustc_hash::FxHashMap;
+
+use crate::gadget::{Item, library};
+use crate::games::board::{Cell, Grid, Layout, MAX_CELLS, MAX_SIDE, Spot, Turn, bounds};
+use crate::games::tantrix::{Tile, set};
+use crate::reduce::within;
+use crate::search::budget::{Limit, Limited};
+
+const SIZE: Limit = Limit::Capacity("a board, 4,194,304 places and 30,000 a side");
+/// The rows from a tile to the one above it.
+const TILE: i32 = 2;
+/// A wire has tiles in the columns beside its own, and one more column parts it from any others.
+const CLEARANCE: i32 = 3;
+
+/// A subpuzzle, with its first input or else its output in column 0. Rows fall upward.
+#[derive(Clone)]
+pub(super) struct Piece {
+    tiles: Vec<(Spot, Tile)>,
+    /// Each from left to right.
+    inputs: Vec<Spot>,
+    outputs: Vec<Spot>,
+}
+
+impl Piece {
+    pub fn open(name: &str) -> Self {
+        let file = library::table(name);
+        let layout = Layout::<Tile>::read(&file).expect("the library has this subpuzzle");
+        let ports = |key| {
+            let names = file.get(key).map_or(&[][..], Item::one_or_more).iter();
+            names
+                .map(|name| layout.spot(name.text()?))
+                .collect::<Result<_, _>>()
+                .expect("a port is a tile")
+        };
+        let tiles = layout.cells.iter().map(|(&spot, &tile)| (spot, tile)).collect();
+        Self { tiles, inputs: ports("inputs"), outputs: ports("outputs") }.turned(false, 0)
+    }
+
+    fn turned(&self, mirrored: bool, steps: usize) -> Self {
+        let turn = Turn { grid: Grid::Hexagonal, mirrored, steps };
+        let pivot = self.tiles[0].0;
+        let ports = |spots: &[Spot]| {
+            let mut spots: Vec<_> = spots.iter().map(|&spot| turn.offset(spot - pivot)).collect();
+            spots.sort_by_key(|spot| spot.column);
+            spots
+        };
+        let (inputs, outputs) = (ports(&self.inputs), ports(&self.outputs));
+        let origin = *inputs.first().or(outputs.first()).expect("a subpuzzle has a port");
+        let [inputs, outputs] =
+            [inputs, outputs].map(|spots| spots.into_iter().map(|spot| spot - origin).collect());
+        let tile =
+            |(spot, tile): &(Spot, Tile)| (turn.offset(*spot - pivot) - origin, tile.turned(turn));
+        Self { tiles: self.tiles.iter().map(tile).collect(), inputs, outputs }
+    }
+
+    pub fn upside_down(&self) -> Self {
+        self.turned(false, 3)
+    }
+
+    /// The columns that it needs to itself, with the wires that leave it.
+    fn columns(&self) -> RangeInclusive<i32> {
+        let sides = self
+            .outputs
+            .iter()
+            .chain(&self.inputs)
+            .flat_map(|port| [port.column - 1, port.column + 1]);
+        let all = sides.chain(self.tiles.iter().map(|(spot, _)| spot.column));
+        all.clone().min().unwrap_or(0)..=all.max().unwrap_or(0)
+    }
+}
+
+pub(super) struct Board {
+    wire: Piece,
+    /// To the left, and to the right.
+    moves: [Piece; 2],
+    /// For each wire, from left to right, where its next tile goes.
+    heads: Vec<Spot>,
+    cells: BTreeMap<Spot, Tile>,
+    names: FxHashMap<Spot, String>,
+    /// The highest tile of each column.
+    skyline: FxHashMap<i32, i32>,
+}
+
+impl Board {
+    pub fn new(wire: Piece, sideways: Piece) -> Self {
+        let mut moves = [sideways.turned(true, 0), sideways];
+        moves.sort_by_key(|piece| piece.outputs[0].column);
+        let (heads, cells, names, skyline) = Default::default();
+        Self { wire, moves, heads, cells, names, skyline }
+    }
+
+    pub fn tiles(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// The height of a wire, of which every subpuzzle's is a multiple.
+    fn pitch(&self) -> i32 {
+        TILE - self.wire.outputs[0].row
+    }
+
+    /// The lowest row for ports that is above all tiles near these columns.
+    fn clear_row(&self, columns: RangeInclusive<i32>, below: i32) -> i32 {
+        let near = columns.start() - 1..=columns.end() + 1;
+        let top = near.filter_map(|column| self.skyline.get(&column)).min();
+        top.map_or(0, |top| (top - TILE - below).div_euclid(self.pitch()) * self.pitch())
+    }
+
+    /// Begins a new wire on the right. Its first tile gets a `name`, unless that is empty.
+    pub fn source(&mut self, piece: &Piece, name: String) -> Limited<()> {
+        let columns = piece.columns();
+        let column = self
+            .heads
+            .last()
+            .map_or(0, |head| (head.column + CLEARANCE - columns.start() + 1) & !1);
+        // A tile's height keeps it from what lies below, and another leads to the wire's first row.
+        let depth = piece.tiles.iter().map(|(spot, _)| spot.row).max().unwrap_or(0) + 2 * TILE;
+        let row = self.clear_row(column + columns.start()..=column + columns.end(), depth);
+        let at = Spot::new(row + TILE, column);
+        self.names.extend((!name.is_empty()).then_some((at, name)));
+        self.lay(self.heads.len(), piece, at)
+    }
+
+    /// Leaves a wire's output open.
+    pub fn end(&mut self, place: usize) {
+        self.heads.remove(place);
+    }
+
+    /// Feeds `piece` with the wires from `place` on. Its outputs take their places.
+    pub fn apply(&mut self, place: usize, piece: &Piece) -> Limited<()> {
+        if let [_, second] = piece.inputs[..] {
+            // The two come together from both sides.
+            let gap = |board: &Self| board.heads[place + 1].column - board.heads[place].column;
+            while gap(self) != second.column {
+                let left_is_lower = self.heads[place].row >= self.heads[place + 1].row;
+                let (wire, closer) = if left_is_lower { (place, true) } else { (place + 1, false) };
+                self.step(wire, closer == (gap(self) > second.column))?;
+            }
+        }
+        let (column, own) = (self.heads[place].column, piece.columns());
+        let columns = column + own.start()..=column + own.end();
+        if let Some(left) = place.checked_sub(1) {
+            self.push_aside(left, columns.start() - CLEARANCE, false)?;
+        }
+        self.push_aside(place + piece.inputs.len(), columns.end() + CLEARANCE, true)?;
+        self.stack(place, piece)
+    }
+
+    /// Moves a wire, if there is one at `place`, and those beyond it, until it has reached `column`.
+    fn push_aside(&mut self, place: usize, column: i32, right: bool) -> Limited<()> {
+        while self
+            .heads
+            .get(place)
+            .is_some_and(|head| if right { head.column < column } else { head.column > column })
+        {
+            self.step(place, right)?;
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, place: usize, right: bool) -> Limited<()> {
+        let piece = self.moves[usize::from(right)].clone();
+        self.apply(place, &piece)
+    }
+
+    /// Builds the input wires up to where there is room for `piece`.
+    fn stack(&mut self, place: usize, piece: &Piece) -> Limited<()> {
+        let (column, own) = (self.heads[place].column, piece.columns());
+        let inputs = place..place + piece.inputs.len();
+        let lowest = self.clear_row(column + own.start()..=column + own.end(), 0);
+        let row = self.heads[inputs.clone()].iter().map(|head| head.row).fold(lowest, i32::min);
+        let wire = self.wire.clone();
+        for input in inputs {
+            while self.heads[input].row > row {
+                self.lay(input, &wire, self.heads[input])?;
+            }
+        }
+        self.lay(place, piece, Spot::new(row, column))
+    }
+
+    fn lay(&mut self, place: usize, piece: &Piece, at: Spot) -> Limited<()> {
+        for &(spot, tile) in &piece.tiles {
+            let spot = spot + at;
+            assert!(self.cells.insert(spot, tile).is_none(), "subpuzzles do not overlap");
+            let top = self.skyline.entry(spot.column).or_insert(spot.row);
+            *top = spot.row.min(*top);
+        }
+        let heads = piece.outputs.iter().map(|&output| output + at - Spot::new(TILE, 0));
+        let used: Vec<_> = self.heads.splice(place..place + piece.inputs.len(), heads).collect();
+        assert!(
+            used.into_iter().eq(piece.inputs.iter().map(|&input| input + at)),
+            "wires meet their inputs"
+        );
+        within(at.row.unsigned_abs() as usize, MAX_SIDE as usize, SIZE)?;
+        within(at.row.unsigned_abs() as usize * self.skyline.len(), MAX_CELLS, SIZE)
+    }
+
+    pub fn picture(&self, colours: usize) -> Limited<String> {
+        let (low, high) = bounds(self.cells.keys().copied());
+        let [rows, columns] =
+            [high.row - low.row, high.column - low.column].map(|span| span as usize + 1);
+        within(rows.max(columns), MAX_SIDE as usize, SIZE)?;
+        within(rows * columns, MAX_CELLS, SIZE)?;
+        let set = set(colours);
+        let word = |spot: Spot| {
+            let Some(&tile) = self.cells.get(&spot) else { return ".".to_owned() };
+            let number = 1 + set
+                .iter()
+                .position(|known| known.is_like(tile))
+                .expect("mirror images are in the set");
+            self.names.get(&spot).map_or(number.to_string(), |name| format!("{number}:{name}"))
+        };
+        let line = |row| {
+            let words = (low.column..=high.column)
+                .map(|column| format!("{:1$}", word(Spot::new(row, column)), colours - 1));
+            format!("{}\n", words.collect::<Vec<_>>().join(" ").trim_end())
+        };
+        Ok((low.row..=high.row).map(line).collect())
+    }
+}

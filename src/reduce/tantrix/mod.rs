@@ -1,0 +1,158 @@
+//! The Tantrix rotation puzzles of Baumeister and Rothe: a circuit of AND and NOT gates, whose every
+//! solution is one model of the formula.
+//!
+//! A wire runs up the board for each variable, from its first clause to its last. A clause gathers
+//! its negated literals from left to right with ANDs, and a TEST then asks that the result be false.
+
+mod board;
+
+use rustc_hash::FxHashMap;
+
+use super::{Puzzle, Reading, tidied};
+use crate::games::cnf::Dimacs;
+use crate::render::words::counted;
+use crate::search::budget::Limited;
+use board::{Board, Piece};
+
+struct Circuit {
+    board: Board,
+    bool: Piece,
+    copy: Piece,
+    not: Piece,
+    and: Piece,
+    cross: Option<Piece>,
+    /// For false and for true.
+    tests: [Piece; 2],
+}
+
+pub(super) fn puzzle(formula: &Dimacs, colours: usize) -> Limited<Puzzle> {
+    let piece = |name: &str| {
+        Piece::open(&format!("tantrix/{}_{name}", if colours == 2 { "two" } else { "three" }))
+    };
+    let mut circuit = Circuit {
+        board: Board::new(piece("wire"), piece("move")),
+        // The two-colour BOOL has a tile above its output, which would touch the next piece.
+        bool: if colours == 2 { piece("bool").upside_down() } else { piece("bool") },
+        copy: piece("copy"),
+        not: piece("not"),
+        and: piece("and"),
+        cross: (colours == 3).then(|| piece("cross")),
+        tests: [piece("test_false"), piece("test_true")],
+    };
+    let clauses = tidied(formula);
+    let mut uses: FxHashMap<i32, usize> = FxHashMap::default();
+    clauses.iter().flatten().for_each(|literal| *uses.entry(literal.abs()).or_default() += 1);
+    // The variable that each wire carries.
+    let mut wires: Vec<i32> = Vec::new();
+    for variable in (1..=formula.variables as i32).filter(|variable| !uses.contains_key(variable)) {
+        circuit.board.source(&circuit.bool, format!("x{variable}"))?;
+        circuit.board.end(0);
+    }
+    for clause in &clauses {
+        for variable in clause.iter().map(|literal| literal.abs()) {
+            if !wires.contains(&variable) {
+                circuit.board.source(&circuit.bool, format!("x{variable}"))?;
+                wires.push(variable);
+            }
+        }
+        circuit.clause(clause, &mut wires, &mut uses)?;
+    }
+    if formula.variables == 0 && clauses.is_empty() {
+        // The one model of nothing.
+        circuit.board.source(&circuit.bool, "x".to_owned())?;
+        circuit.board.apply(0, &circuit.tests[1])?;
+    }
+    let truths = (1..=formula.variables).map(|variable| (variable, format!("x{variable}.N blue")));
+    Ok(Puzzle {
+        game: "tantrix",
+        after: "The reduction of Baumeister and Rothe 2009",
+        size: counted(circuit.board.tiles(), "tile"),
+        keys: format!(
+            "colours = {colours}\nboard = \"\"\"\n{}\"\"\"\n",
+            circuit.board.picture(colours)?
+        ),
+        reading: Reading { truths: truths.collect(), ..Reading::default() },
+    })
+}
+
+impl Circuit {
+    fn clause(
+        &mut self,
+        clause: &[i32],
+        wires: &mut Vec<i32>,
+        uses: &mut FxHashMap<i32, usize>,
+    ) -> Limited<()> {
+        if clause.is_empty() {
+            let place = wires.len();
+            self.board.source(&self.bool, String::new())?;
+            self.board.apply(place, &self.copy)?;
+            return self.tests.iter().try_for_each(|test| self.board.apply(place, test));
+        }
+        // The gathering wire lies just before the wire of `wires[place]`, once there is one.
+        let (mut place, mut gathered) = (0, 0);
+        while gathered < clause.len() {
+            let variable = wires[place];
+            let Some(&literal) = clause.iter().find(|literal| literal.abs() == variable) else {
+                if gathered > 0 {
+                    self.cross(place)?;
+                }
+                place += 1;
+                continue;
+            };
+            let left = uses.entry(variable).or_default();
+            *left -= 1;
+            let (stays, own) = (*left > 0, place + usize::from(gathered > 0));
+            if stays {
+                self.board.apply(own, &self.copy)?;
+            } else {
+                wires.remove(place);
+            }
+            // The first literal takes the right copy, and so has nothing to cross.
+            let copy = own + usize::from(stays && gathered == 0);
+            if literal > 0 {
+                self.board.apply(copy, &self.not)?;
+            }
+            if gathered > 0 {
+                self.board.apply(place, &self.and)?;
+            }
+            if stays && gathered > 0 && gathered + 1 < clause.len() {
+                self.cross(place)?;
+            }
+            gathered += 1;
+            place += usize::from(stays && (gathered == 1 || gathered < clause.len()));
+        }
+        self.board.apply(place, &self.tests[0])
+    }
+
+    /// Swaps the wire at `place` with the next. Two colours have no CROSS, and use McColl's circuit of
+    /// twelve ANDs and nine NOTs: if c says whether a and b are equal, then b says so of a and c.
+    fn cross(&mut self, place: usize) -> Limited<()> {
+        if let Some(cross) = &self.cross {
+            return self.board.apply(place, cross);
+        }
+        self.board.apply(place + 1, &self.copy)?;
+        self.board.apply(place, &self.copy)?;
+        self.equal(place + 1)?;
+        self.board.apply(place + 1, &self.copy)?;
+        self.equal(place)?;
+        self.equal(place + 1)
+    }
+
+    /// Replaces two wires by one that says whether they are equal.
+    fn equal(&mut self, place: usize) -> Limited<()> {
+        let Self { board, copy, not, and, .. } = self;
+        let steps = [
+            (1, &*copy),
+            (0, copy),
+            (1, and),
+            (1, not),
+            (1, copy),
+            (0, and),
+            (0, not),
+            (1, and),
+            (1, not),
+            (0, and),
+        ];
+        steps.into_iter().try_for_each(|(offset, piece)| board.apply(place + offset, piece))
+    }
+}
