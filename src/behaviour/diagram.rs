@@ -3,6 +3,8 @@
 //! Every move turns its port, so a sequence fixes how the ports stand. Pairing the nodes of the
 //! minimal automaton with those patterns therefore keeps apart exactly the nodes whose ports differ.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use crate::games::moves::{Direction, MoveGame};
 use crate::search::automaton::{Automaton, Numbering};
 use crate::search::budget::{Budget, Limited};
@@ -76,6 +78,21 @@ impl PortDiagram {
         self.nodes.iter().enumerate().flat_map(|(from, node)| {
             node.arcs.iter().map(move |&(port, to)| (from, port as usize, to as usize))
         })
+    }
+
+    /// For each set of inputs, the sets of outputs that can be had with it, smaller sets first. An
+    /// input is a port that begins pointing out. The ports must move once.
+    pub fn yields(&self) -> Vec<(Order, Vec<Order>)> {
+        let mut yields: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+        for node in &self.nodes {
+            let moved =
+                (0..).zip(&node.reversed).filter(|(_, moved)| **moved).map(|(port, _)| port);
+            let (inputs, outputs): (Order, Order) =
+                moved.partition(|&port| node.ports[port as usize] == Direction::In);
+            yields.entry((inputs.len(), inputs)).or_default().insert((outputs.len(), outputs));
+        }
+        let sets = |sets: BTreeSet<(usize, Order)>| sets.into_iter().map(|set| set.1).collect();
+        yields.into_iter().map(|((_, inputs), outputs)| (inputs, sets(outputs))).collect()
     }
 
     /// The first of the shortest orders that lead to `node`.

@@ -20,6 +20,8 @@ pub(crate) struct Diagrams {
     pub legal_states: Option<BigUint>,
     /// Whether the gadget has more than one start.
     pub several: bool,
+    /// Whether the ports are locks and keys, and no edges.
+    pub has_locks: bool,
     /// The starts that were asked for.
     pub starts: Vec<Explored>,
 }
@@ -89,6 +91,7 @@ impl Diagrams {
             ports: game.ports().to_vec(),
             legal_states: explorer.legal_states(),
             several: game.starts().len() > 1,
+            has_locks: game.network().is_none() && !game.ports().is_empty(),
             starts,
         }
     }

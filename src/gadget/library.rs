@@ -20,7 +20,10 @@ const FILES: &[(&str, &str)] = files![
     "mahjong/and" "mahjong/or" "mahjong/fanout" "mahjong/choice" "mahjong/victory"
     "shisen_sho/variable" "shisen_sho/clause" "shisen_sho/formula"
     "tantrix/two_and" "tantrix/two_bool" "tantrix/two_copy" "tantrix/two_move" "tantrix/two_not"
-    "tantrix/two_test_false" "tantrix/two_test_true" "tantrix/two_wire"
+    "tantrix/two_test_false" "tantrix/two_test_true" "tantrix/two_wire" "tantrix/two_wire_odd"
+    "tantrix/three_and_wide" "tantrix/three_bool" "tantrix/three_copy" "tantrix/three_cross"
+    "tantrix/three_move" "tantrix/three_not" "tantrix/three_test_false" "tantrix/three_test_true"
+    "tantrix/three_wire" "tantrix/three_wire_odd"
 ];
 
 /// The path of the file that is `gadgets/NAME.toml` in the project.

@@ -22,10 +22,10 @@ pub(crate) mod puzzle;
 pub(crate) mod scene;
 mod shisen_sho;
 pub(crate) mod structure;
-pub(crate) mod two_player;
 pub(crate) mod tantrix;
 #[cfg(test)]
 pub(crate) mod trials;
+pub(crate) mod two_player;
 
 use std::path::Path;
 use std::sync::Arc;

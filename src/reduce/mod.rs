@@ -31,6 +31,7 @@ pub(crate) enum Target {
     Mahjong,
     Klondike,
     ShisenSho,
+    Tantrix3,
     Tantrix2,
 }
 
@@ -41,6 +42,7 @@ impl Target {
         ("mahjong", Self::Mahjong),
         ("klondike", Self::Klondike),
         ("shisen-sho", Self::ShisenSho),
+        ("tantrix3", Self::Tantrix3),
         ("tantrix2", Self::Tantrix2),
     ];
 
@@ -50,7 +52,7 @@ impl Target {
 
     /// Whether the puzzle has as many solutions as the formula has models.
     pub fn is_parsimonious(self) -> bool {
-        matches!(self, Self::Tantrix2)
+        matches!(self, Self::Tantrix3 | Self::Tantrix2)
     }
 }
 
@@ -133,6 +135,7 @@ pub(crate) fn reduce(instance: &Instance, target: Target, name: &str) -> Limited
         Target::Mahjong => mahjong::puzzle(&instance.circuit()?),
         Target::Klondike => klondike::puzzle(&instance.circuit()?),
         Target::ShisenSho => shisen_sho::puzzle(&instance.formula()),
+        Target::Tantrix3 => tantrix::puzzle(&instance.formula(), 3),
         Target::Tantrix2 => tantrix::puzzle(&instance.formula(), 2),
     }?;
     let of = instance.spelled().map(|formula| format!(", for {formula}")).unwrap_or_default();

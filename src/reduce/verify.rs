@@ -245,6 +245,7 @@ fn solved(
             let holds = |text: &str| Ok(condition(text)?.holds(&|fact| game.fact(&state, fact)));
             Ok(Ok((Some(assignment(&holds)?), None)))
         }
+        Rules::TwoPlayer(_) => unreachable!("no target has two players"),
         Rules::Filling(game) => {
             let solved =
                 match crate::search::enumerate::Engine::new(&**game, &[], &settings.budget, false)

@@ -79,6 +79,15 @@ fn diagrams(diagrams: &Diagrams) -> String {
             });
             text += &table(&["Port order", "End"], rows);
         }
+        if diagrams.has_locks && diagram.nodes.len() <= MOST_ORDERS {
+            let set = |set: &Vec<u32>| {
+                format!("{{{}}}", plain(&crate::behaviour::diagram::spelled(ports, set)))
+            };
+            let rows = diagram.yields().into_iter().map(|(inputs, outputs)| {
+                vec![set(&inputs), outputs.iter().map(set).collect::<Vec<_>>().join(", ")]
+            });
+            text += &table(&["Inputs", "Sets of outputs that can be had"], rows);
+        }
     }
     text
 }

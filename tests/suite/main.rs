@@ -6,7 +6,6 @@ mod docs;
 mod limits;
 mod one_player;
 mod outputs;
-mod outputs;
 mod pages;
 mod support;
 mod synth_graphs;

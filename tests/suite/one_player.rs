@@ -299,3 +299,13 @@ fn other_programs_klondike_deals() {
         assert_eq!(solvable("klondike", &keys), !name.contains("Unsolvable"), "{name}");
     }
 }
+
+#[test]
+fn a_report_lists_the_outputs_for_each_set_of_inputs() {
+    let folder = Folder::new();
+    for game in ["mahjong", "klondike"] {
+        explore(&[&format!("gadgets/{game}/choice.toml"), "-o", &folder.path("choice.md")])
+            .exits(0);
+        assert!(folder.read("choice.md").contains("| {} | {} |\n| {a} | {}, {b}, {c} |\n"));
+    }
+}

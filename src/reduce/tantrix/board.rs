@@ -78,7 +78,8 @@ impl Piece {
 }
 
 pub(super) struct Board {
-    wire: Piece,
+    /// Two tiles high, and three.
+    wires: [Piece; 2],
     /// To the left, and to the right.
     moves: [Piece; 2],
     /// For each wire, from left to right, where its next tile goes.
@@ -90,27 +91,22 @@ pub(super) struct Board {
 }
 
 impl Board {
-    pub fn new(wire: Piece, sideways: Piece) -> Self {
+    pub fn new(wires: [Piece; 2], sideways: Piece) -> Self {
         let mut moves = [sideways.turned(true, 0), sideways];
         moves.sort_by_key(|piece| piece.outputs[0].column);
         let (heads, cells, names, skyline) = Default::default();
-        Self { wire, moves, heads, cells, names, skyline }
+        Self { wires, moves, heads, cells, names, skyline }
     }
 
     pub fn tiles(&self) -> usize {
         self.cells.len()
     }
 
-    /// The height of a wire, of which every subpuzzle's is a multiple.
-    fn pitch(&self) -> i32 {
-        TILE - self.wire.outputs[0].row
-    }
-
     /// The lowest row for ports that is above all tiles near these columns.
     fn clear_row(&self, columns: RangeInclusive<i32>, below: i32) -> i32 {
         let near = columns.start() - 1..=columns.end() + 1;
         let top = near.filter_map(|column| self.skyline.get(&column)).min();
-        top.map_or(0, |top| (top - TILE - below).div_euclid(self.pitch()) * self.pitch())
+        top.map_or(0, |top| (top - TILE - below).div_euclid(TILE) * TILE)
     }
 
     /// Begins a new wire on the right. Its first tile gets a `name`, unless that is empty.
@@ -120,10 +116,10 @@ impl Board {
             .heads
             .last()
             .map_or(0, |head| (head.column + CLEARANCE - columns.start() + 1) & !1);
-        // A tile's height keeps it from what lies below, and another leads to the wire's first row.
-        let depth = piece.tiles.iter().map(|(spot, _)| spot.row).max().unwrap_or(0) + 2 * TILE;
+        // A tile's height keeps it from what lies below.
+        let depth = piece.tiles.iter().map(|(spot, _)| spot.row).max().unwrap_or(0) + TILE;
         let row = self.clear_row(column + columns.start()..=column + columns.end(), depth);
-        let at = Spot::new(row + TILE, column);
+        let at = Spot::new(row, column);
         self.names.extend((!name.is_empty()).then_some((at, name)));
         self.lay(self.heads.len(), piece, at)
     }
@@ -175,11 +171,16 @@ impl Board {
         let (column, own) = (self.heads[place].column, piece.columns());
         let inputs = place..place + piece.inputs.len();
         let lowest = self.clear_row(column + own.start()..=column + own.end(), 0);
-        let row = self.heads[inputs.clone()].iter().map(|head| head.row).fold(lowest, i32::min);
-        let wire = self.wire.clone();
+        let heads = &self.heads[inputs.clone()];
+        let mut row = heads.iter().map(|head| head.row).fold(lowest, i32::min);
+        // No wire is one tile high.
+        while heads.iter().any(|head| head.row - row == TILE) {
+            row -= TILE;
+        }
+        let wires = self.wires.clone();
         for input in inputs {
-            while self.heads[input].row > row {
-                self.lay(input, &wire, self.heads[input])?;
+            while let tiles @ 1.. = (self.heads[input].row - row) / TILE {
+                self.lay(input, &wires[tiles as usize % 2], self.heads[input])?;
             }
         }
         self.lay(place, piece, Spot::new(row, column))

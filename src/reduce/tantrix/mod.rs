@@ -30,12 +30,12 @@ pub(super) fn puzzle(formula: &Dimacs, colours: usize) -> Limited<Puzzle> {
         Piece::open(&format!("tantrix/{}_{name}", if colours == 2 { "two" } else { "three" }))
     };
     let mut circuit = Circuit {
-        board: Board::new(piece("wire"), piece("move")),
+        board: Board::new(["wire", "wire_odd"].map(piece), piece("move")),
         // The two-colour BOOL has a tile above its output, which would touch the next piece.
         bool: if colours == 2 { piece("bool").upside_down() } else { piece("bool") },
         copy: piece("copy"),
         not: piece("not"),
-        and: piece("and"),
+        and: piece(if colours == 2 { "and" } else { "and_wide" }),
         cross: (colours == 3).then(|| piece("cross")),
         tests: [piece("test_false"), piece("test_true")],
     };
