@@ -1,5 +1,6 @@
 //! The SAT solver, CaDiCaL, behind literals that cannot be out of range.
 
+pub(crate) mod automaton;
 mod formula;
 pub(crate) mod proof;
 

@@ -7,10 +7,12 @@ mod graph;
 mod measure;
 mod small;
 mod stateright;
+mod tables;
 mod two_players;
 
 const SUITES: &[(&str, fn())] = &[
     ("small", small::run),
+    ("tables", tables::run),
     ("crossover", explicit::crossover),
     ("bounded", explicit::bounded),
     ("unbounded", explicit::unbounded),

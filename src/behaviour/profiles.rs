@@ -10,6 +10,7 @@ pub(crate) struct Profiles {
     pub ports: Vec<Port>,
     /// The bare board, for the terminal.
     pub board: String,
+    pub url: Option<String>,
     /// Every row, with the first port's state changing slowest; none if a limit was reached.
     pub rows: Vec<Profile>,
     pub limit: Option<Limit>,
@@ -23,6 +24,7 @@ impl Profiles {
         Self {
             ports: game.ports().to_vec(),
             board: game.describe(None),
+            url: game.url(),
             limit: rows.as_ref().err().copied(),
             rows: rows.unwrap_or_default(),
             certified,

@@ -7,7 +7,7 @@ use clap::Args;
 use super::flags::{Search, one_of};
 use super::{Status, console, files, tables};
 use crate::gadget::{Error, Result};
-use crate::games::Gadget;
+use crate::games::import::Imported;
 use crate::options::Settings;
 use crate::render::{Format, Subject, View, json};
 use crate::report::Report;
@@ -15,7 +15,7 @@ use crate::search::Engine;
 
 #[derive(Args)]
 pub(super) struct Arguments {
-    /// Gadget files
+    /// Gadget files, or whole puzzles as `solve` reads them
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Only this start
@@ -58,7 +58,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
             certify: arguments.proofs.are_wanted(),
             ..settings.clone()
         };
-        let gadgets = arguments.files.iter().map(Gadget::open).collect::<Result<Vec<_>>>()?;
+        let gadgets = arguments
+            .files
+            .iter()
+            .map(|path| Ok(Imported::open(path)?.gadget))
+            .collect::<Result<Vec<_>>>()?;
         gadgets.iter().try_for_each(|gadget| arguments.proofs.suit(gadget))?;
         let mut reports = Vec::new();
         for (gadget, path) in gadgets.iter().zip(&arguments.files) {

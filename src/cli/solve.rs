@@ -5,16 +5,18 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::flags::Search;
-use super::{Status, console};
+use super::{Status, console, tables};
 use crate::claims::{self, Undecided};
 use crate::gadget::{Error, Result};
-use crate::games::{Gadget, Rules};
+use crate::games::Rules;
+use crate::games::import::Imported;
 use crate::options::Settings;
 use crate::render::solution::{self, Answer};
 
 #[derive(Args)]
 pub(super) struct Arguments {
-    /// A whole puzzle
+    /// A gadget file, a .non, pzprv3 or DIMACS file, or a puzz.link URL
+    #[arg(value_name = "FILE|URL")]
     file: PathBuf,
     /// Count the solutions too
     #[arg(long)]
@@ -27,21 +29,28 @@ pub(super) struct Arguments {
     start: Option<String>,
     #[command(flatten)]
     search: Search,
+    #[command(flatten)]
+    proofs: tables::Proofs,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     arguments.search.run(|settings| {
         let (start, count) = (arguments.start.clone(), arguments.count);
-        let gadget = Gadget::open(&arguments.file)?;
-        let answer = answer(&gadget, &Settings { start, count, ..settings.clone() })?;
+        let puzzle = Imported::open(&arguments.file)?;
+        arguments.proofs.suit(&puzzle.gadget)?;
+        let answer = answer(&puzzle, arguments, &Settings { start, count, ..settings.clone() })?;
         let write = if arguments.json { solution::json } else { solution::text };
-        console::print(&write(&gadget.header, &answer))?;
+        console::print(&write(&puzzle.gadget.header, &answer))?;
         Ok(if answer.is_ok() { Status::AsExpected } else { Status::Limit })
     })
 }
 
-fn answer(gadget: &Gadget, settings: &Settings) -> Result<Result<Answer, Undecided>> {
-    Ok(match &gadget.rules {
+fn answer(
+    puzzle: &Imported,
+    arguments: &Arguments,
+    settings: &Settings,
+) -> Result<Result<Answer, Undecided>> {
+    Ok(match &puzzle.gadget.rules {
         Rules::Moves(game) => claims::moves::solution::solve(&**game, settings)?
             .map(|solution| Answer::of_moves(&**game, solution)),
         Rules::TwoPlayer(_) if settings.count => {
@@ -53,9 +62,6 @@ fn answer(gadget: &Gadget, settings: &Settings) -> Result<Result<Answer, Undecid
             claims::outcomes::decision::decide(&**game, &settings.budget)?
                 .map(|decision| crate::render::outcomes::answer(game.frame(), decision))
         }
-        Rules::Filling(_) => {
-            return Err(Error::new("`solve` takes a game of moves")
-                .help("`explore FILE` counts the solutions of a puzzle that is filled in"));
-        }
+        Rules::Filling(game) => tables::solve(&**game, puzzle, &arguments.proofs, settings)?,
     })
 }

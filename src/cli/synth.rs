@@ -1,6 +1,7 @@
 //! `explore synth`
 
 mod like;
+mod sketch;
 
 use std::fs;
 use std::path::{Component, Path, PathBuf};
@@ -24,13 +25,18 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
     #[command(flatten)]
+    sketch: sketch::Arguments,
+    #[command(flatten)]
     like: like::Arguments,
     #[command(flatten)]
     search: Search,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
-    arguments.search.run(|settings| like::run(arguments, settings))
+    arguments.search.run(|settings| match &arguments.sketch.sketch {
+        Some(path) => sketch::run(arguments, path, settings),
+        None => like::run(arguments, settings),
+    })
 }
 
 impl Arguments {

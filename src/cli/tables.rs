@@ -1,4 +1,4 @@
-//! What the commands do for games that are filled in: proofs, and the comparison of tables.
+//! What the commands do for games that are filled in: proofs, solutions and comparisons.
 
 use std::path::PathBuf;
 
@@ -6,10 +6,14 @@ use clap::Args;
 
 use super::{Status, console, files};
 use crate::behaviour::compare::{PortMap, Relation};
-use crate::claims::tables::{Partner, first_breach};
+use crate::claims::Undecided;
+use crate::claims::tables::{Partner, first_breach, solution};
 use crate::gadget::{Error, Result};
 use crate::games::filling::Filling;
+use crate::games::import::Imported;
 use crate::games::{Gadget, Rules};
+use crate::options::Settings;
+use crate::render::solution::Answer;
 use crate::render::words::{counted, paragraph};
 use crate::render::{profiles, text};
 use crate::report::Report;
@@ -75,6 +79,25 @@ pub(super) fn print_solutions(gadget: &Gadget, report: &Report) -> Result<()> {
         Some((table, game)) => console::print(&profiles::solutions(table, game)),
         None => Ok(()),
     }
+}
+
+pub(super) fn solve(
+    game: &dyn Filling,
+    puzzle: &Imported,
+    proofs: &Proofs,
+    settings: &Settings,
+) -> Result<Result<Answer, Undecided>> {
+    if settings.start.is_some() {
+        return Err(Error::new("a puzzle that is filled in has no starts"));
+    }
+    let solved =
+        solution::solve(game, &Settings { certify: proofs.are_wanted(), ..settings.clone() });
+    for (what, proof) in solved.iter().flat_map(|solved| &solved.proofs) {
+        proofs.save(what, what, proof)?;
+    }
+    Ok(solved
+        .map(|solved| Answer::of_filling(game, &solved, puzzle.answer.as_ref()))
+        .map_err(Undecided::from))
 }
 
 /// Holds the table of `game` against another gadget, as `behaves_as` does.

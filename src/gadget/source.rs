@@ -99,6 +99,10 @@ impl Place {
         &self.source
     }
 
+    pub fn span(&self) -> Range<usize> {
+        self.span.clone()
+    }
+
     pub fn start(&self) -> usize {
         self.span.start
     }

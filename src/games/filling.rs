@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::condition::{Condition, Statement};
 use super::picture::Picture;
 use crate::gadget::{Item, Result, Table, Word, keyword, same_keyword};
-use crate::sat::{Formula, TooLarge};
+use crate::sat::{Formula, Literal, TooLarge};
 
 /// The value of each choice. A [`Condition`]'s facts are positions in it.
 pub(crate) type Solution = Vec<bool>;
@@ -39,6 +39,16 @@ pub(crate) trait Filling: Send + Sync {
 
     /// The solution as JSON.
     fn record(&self, solution: &[bool]) -> Value;
+
+    /// What each literal scores, in a puzzle that asks for the best solution.
+    fn scores(&self) -> Option<Vec<(Literal, u64)>> {
+        None
+    }
+
+    /// The board as a puzz.link URL, if it can be written as one.
+    fn url(&self) -> Option<String> {
+        None
+    }
 }
 
 /// A solution in each form that a report may need.

@@ -8,7 +8,9 @@ pub(crate) mod cnf;
 pub(crate) mod columns;
 pub(crate) mod condition;
 pub(crate) mod dou_shou_qi;
+mod double_choco;
 pub(crate) mod filling;
+pub(crate) mod import;
 pub(crate) mod joins;
 pub(crate) mod klondike;
 mod locks;
@@ -16,16 +18,20 @@ mod mahjong;
 pub(crate) mod moves;
 pub(crate) mod ncl;
 pub(crate) mod network;
+mod nonogram;
 mod pairs;
 pub(crate) mod picture;
 pub(crate) mod puzzle;
+mod rummikub;
 pub(crate) mod scene;
 mod shisen_sho;
+pub(crate) mod sketch;
 pub(crate) mod structure;
 pub(crate) mod tantrix;
 #[cfg(test)]
 pub(crate) mod trials;
 pub(crate) mod two_player;
+mod yosenabe;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -48,6 +54,10 @@ const GAMES: &[(&str, Reader)] = &[
     ("klondike", klondike::read),
     ("mahjong", mahjong::read),
     ("shisen-sho", shisen_sho::read),
+    ("nonogram", nonogram::read),
+    ("double-choco", double_choco::read),
+    ("yosenabe", yosenabe::read),
+    ("rummikub", rummikub::read),
 ];
 
 /// A gadget under the rules of its game, by the kind of game.

@@ -6,11 +6,13 @@ use super::figure::{Panel, View};
 use super::format::{Subject, Unwritten};
 use super::json::{self, Object};
 use super::markdown;
+use super::solution::Answer;
 use super::words::{WIDTH, counted, grouped, paragraph};
 use crate::behaviour::profiles::{Profiles, spelled};
+use crate::claims::tables::solution::Solved;
 use crate::gadget::one_line;
 use crate::games::board::aligned;
-use crate::games::filling::{Filling, Port, Role};
+use crate::games::filling::{Breach, Filling, Port, Role};
 use crate::games::picture::Drawing;
 use crate::search::enumerate::Profile;
 
@@ -32,6 +34,48 @@ pub(crate) fn board(text: &str, indent: usize) -> String {
 fn indented(text: &str, indent: usize) -> String {
     let line = |line| format!("{:indent$}{}", "", one_line(line)).trim_end().to_owned() + "\n";
     text.lines().map(line).collect()
+}
+
+impl Answer {
+    /// `saved` is the verdict on an answer that came with the puzzle.
+    pub fn of_filling(
+        game: &dyn Filling,
+        solved: &Solved,
+        saved: Option<&Result<(), Breach>>,
+    ) -> Self {
+        let solution = solved.solution.as_deref();
+        let mut text = solution
+            .map(|solution| indented(&game.describe(Some(solution)), 2))
+            .unwrap_or_default();
+        text.extend(solved.score.map(|score| format!("best score: {score}\n")));
+        text.extend(game.url().map(|url| url + "\n"));
+        let proved: Vec<_> = solved.proofs.iter().map(|proof| proof.0).collect();
+        text.extend(proved.iter().map(|what| format!("checked a DRAT proof: {what}\n")));
+        text.extend(saved.map(|verdict| match verdict {
+            Ok(()) => "the saved answer is right\n".to_owned(),
+            Err(Breach { rule, cause }) => format!("the saved answer breaks {rule}: {cause}\n"),
+        }));
+        let verdict = |verdict: &Result<(), Breach>| {
+            let breach = verdict.as_ref().err();
+            let object = Object::default().with("correct", verdict.is_ok());
+            object
+                .with("rule", breach.map(|b| b.rule))
+                .with("cause", breach.map(|b| b.cause.as_str()))
+        };
+        let keys = vec![
+            ("solution", solution.map(|solution| game.record(solution)).into()),
+            ("score", solved.score.into()),
+            ("url", game.url().into()),
+            ("certified", (!proved.is_empty()).then_some(proved).into()),
+            ("answer", saved.map(verdict).into()),
+        ];
+        Self {
+            solvable: solution.is_some(),
+            text,
+            keys,
+            count: solved.count.clone().map(|count| (count, "solution")),
+        }
+    }
 }
 
 /// The rows to list, and a sentence on the others.
@@ -78,6 +122,9 @@ fn proofs(table: &Profiles) -> Option<String> {
 
 pub(super) fn text(table: &Profiles) -> String {
     let mut text = format!("\n{}\n", board(&table.board, 2));
+    text.extend(
+        table.url.iter().filter(|url| url.len() <= 2 * WIDTH).map(|url| format!("  {url}\n\n")),
+    );
     if let Some(limit) = table.limit {
         return text + &paragraph("unknown: ", &format!("the search reached {limit}"));
     }
@@ -124,6 +171,7 @@ pub(super) fn markdown(table: &Profiles) -> String {
     // A fence ends only at one as long as itself.
     let fence = "`".repeat(table.board.matches('`').count().max(2) + 1);
     let mut text = format!("\n{fence}\n{}{fence}\n\n## Profile table\n\n", board(&table.board, 0));
+    text.extend(table.url.iter().map(|url| format!("- [The board on puzz.link]({url})\n")));
     if let Some(limit) = table.limit {
         return text + &format!("- Unknown: the search reached {limit}\n");
     }
@@ -160,6 +208,7 @@ pub(super) fn json(object: Object, table: &Profiles) -> Object {
     object
         .with("ports", table.ports.iter().map(|port| port.name.as_str()).collect::<Value>())
         .with("signals", table.ports.iter().map(signal).collect::<Map<_, _>>())
+        .with("url", table.url.as_deref())
         .with("limit", table.limit.map(|limit| limit.to_string()))
         .with("solutions", table.limit.is_none().then(|| json::count(&table.total())))
         .with(

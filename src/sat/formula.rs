@@ -2,7 +2,8 @@
 //!
 //! Every gate defines its output in both directions, so it adds no models.
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
+use std::sync::Arc;
 
 use super::Literal;
 
@@ -16,8 +17,19 @@ impl TooLarge {
     pub const FORMULA: Self = Self("the size of a formula (60 million literals)");
 }
 
+/// Says whether to give up.
+#[derive(Clone)]
+struct Watch(Arc<dyn Fn() -> bool + Send + Sync>);
+
+impl fmt::Debug for Watch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Watch")
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Formula {
+    watch: Option<Watch>,
     variables: usize,
     literals: Vec<Literal>,
     ends: Vec<u32>,
@@ -26,6 +38,11 @@ pub(crate) struct Formula {
 impl Formula {
     pub fn with_variables(variables: usize) -> Self {
         Self { variables, ..Self::default() }
+    }
+
+    /// From now on there is no room as soon as `stop` says so, which ends a long encoding.
+    pub fn watched(self, stop: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        Self { watch: Some(Watch(Arc::new(stop))), ..self }
     }
 
     pub fn variables(&self) -> usize {
@@ -50,7 +67,8 @@ impl Formula {
     /// Says whether `literals` more would fit. An encoder asks before each large step.
     pub fn room(&self, literals: usize) -> Result<(), TooLarge> {
         let fits = self.literals.len().saturating_add(literals) <= MAX_LITERALS;
-        if fits { Ok(()) } else { Err(TooLarge::FORMULA) }
+        let stopped = self.watch.as_ref().is_some_and(|watch| watch.0());
+        if fits && !stopped { Ok(()) } else { Err(TooLarge::FORMULA) }
     }
 
     /// A literal that is true exactly when one of `parts` is.
@@ -79,9 +97,14 @@ impl Formula {
             1 => return Ok(self.any(parts)),
             _ if count == parts.len() => return Ok(self.all(parts)),
             _ if count > parts.len() => return Ok(self.any(&[])),
-            _ => self.room(14 * count * parts.len())?,
+            _ => {}
         }
-        // `reached[k]`: more than `k` of the parts so far are true.
+        Ok(self.counter(count, parts)?[count - 1])
+    }
+
+    /// For each `k` below `count`, a literal that is true exactly when more than `k` of `parts` are.
+    pub fn counter(&mut self, count: usize, parts: &[Literal]) -> Result<Vec<Literal>, TooLarge> {
+        self.room(14 * count * parts.len())?;
         let mut reached = vec![self.any(&[]); count];
         for &part in parts {
             for k in (0..count).rev() {
@@ -89,7 +112,7 @@ impl Formula {
                 reached[k] = self.any(&[reached[k], now]);
             }
         }
-        Ok(reached[count - 1])
+        Ok(reached)
     }
 
     pub fn at_most_one(&mut self, parts: &[Literal]) {

@@ -3,11 +3,14 @@
 mod bad_input;
 mod commands;
 mod docs;
+mod fillings;
 mod limits;
 mod one_player;
 mod outputs;
 mod pages;
+mod sketches;
 mod support;
 mod synth_graphs;
+mod tables;
 mod thesis;
 mod two_players;

@@ -6,6 +6,7 @@
 mod judge;
 mod partner;
 mod read;
+pub(crate) mod solution;
 
 use num_bigint::BigUint;
 

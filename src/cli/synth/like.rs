@@ -18,7 +18,7 @@ use crate::synth::graphs::{Ending, Kinds, MOST_PORTS, Problem, Progress};
 #[command(next_help_heading = "A smallest constraint graph")]
 pub(super) struct Arguments {
     /// Find a graph with the port diagrams of this gadget
-    #[arg(long, value_name = "FILE", required = true, requires = "up_to")]
+    #[arg(long, value_name = "FILE", requires = "up_to")]
     pub like: Option<PathBuf>,
     /// The most vertices
     #[arg(long, value_name = "N", requires = "like", value_parser = clap::value_parser!(u16).range(1..))]

@@ -1,5 +1,6 @@
 //! Places on a square or a hexagonal grid, and the grid's symmetries.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::{Add, Sub};
 
@@ -26,6 +27,17 @@ impl Spot {
 
     pub fn times(self, factor: i32) -> Self {
         Self::new(self.row * factor, self.column * factor)
+    }
+
+    /// Every spot from this one to `last`, row by row.
+    pub fn to(self, last: Self) -> impl Iterator<Item = Self> {
+        let row = move |row| (self.column..=last.column).map(move |column| Self::new(row, column));
+        (self.row..=last.row).flat_map(row)
+    }
+
+    /// The neighbours on a square grid, in the order of [`Side`].
+    pub fn around(self) -> [Self; 4] {
+        [0, 1, 2, 3].map(|side| self + Grid::Square.step(side))
     }
 }
 
@@ -58,6 +70,30 @@ pub(crate) fn bounds(spots: impl IntoIterator<Item = Spot>) -> (Spot, Spot) {
         let low = Spot::new(low.row.min(row), low.column.min(column));
         (low, Spot::new(high.row.max(row), high.column.max(column)))
     })
+}
+
+/// The connected pieces of `spots` on a square grid, in order, where `joined` says which neighbours
+/// hold together.
+pub(crate) fn regions(
+    spots: impl IntoIterator<Item = Spot>,
+    joined: impl Fn(Spot, Spot) -> bool,
+) -> Vec<Vec<Spot>> {
+    let mut left: BTreeSet<_> = spots.into_iter().collect();
+    let mut regions = Vec::new();
+    while let Some(first) = left.pop_first() {
+        let (mut region, mut next) = (vec![first], 0);
+        while let Some(&spot) = region.get(next) {
+            next += 1;
+            for other in spot.around() {
+                if left.contains(&other) && joined(spot, other) {
+                    region.extend(left.take(&other));
+                }
+            }
+        }
+        region.sort_unstable();
+        regions.push(region);
+    }
+    regions
 }
 
 /// A side of a cell, clockwise from 0 at the north.
@@ -120,7 +156,6 @@ pub(crate) struct Turn {
 }
 
 impl Turn {
-    #[cfg(test)]
     pub fn all(grid: Grid) -> impl Iterator<Item = Self> {
         let turns =
             move |mirrored| (0..grid.sides()).map(move |steps| Self { grid, mirrored, steps });

@@ -73,7 +73,7 @@ impl<C: Cell> Layout<C> {
             let mut pieces = word.split(':');
             let content = pieces.next().unwrap_or_default();
             if content.contains('*') {
-                return Err(Error::new("`*` is a hole, so this file is a sketch and no gadget"));
+                return Err(super::hole());
             }
             let cell = read(content)?;
             for name in pieces {
@@ -137,6 +137,18 @@ impl<C: Cell> Layout<C> {
             }
         }
         labels
+    }
+
+    /// The rows of its picture: `word` of each place, and then the place's label.
+    pub fn words(&self, word: impl Fn(Option<&C>) -> String) -> Vec<Vec<String>> {
+        let (labels, last) = (self.labels(), self.last());
+        let named = |spot| match labels.get(&spot) {
+            Some(label) => format!("{}:{label}", word(self.cells.get(&spot))),
+            None => word(self.cells.get(&spot)),
+        };
+        (0..=last.row)
+            .map(|row| Spot::new(row, 0).to(Spot::new(row, last.column)).map(named).collect())
+            .collect()
     }
 
     fn assemble(file: &Table, includes: &mut Includes<Self>) -> Result<Self> {

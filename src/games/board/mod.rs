@@ -4,10 +4,10 @@ pub(crate) mod drawing;
 mod grid;
 mod layout;
 mod parts;
+pub(crate) mod puzzlink;
 mod text;
 
-pub(crate) use grid::{Grid, Side, Spot, Turn, bounds};
-pub(crate) use layout::{Cell, Layout};
-pub(crate) use layout::{MAX_CELLS, MAX_SIDE};
+pub(crate) use grid::{Grid, Side, Spot, Turn, bounds, regions};
+pub(crate) use layout::{Cell, Layout, MAX_CELLS, MAX_SIDE};
 pub(crate) use parts::{Named, Part, add_name, add_second_names, named};
-pub(crate) use text::{aligned, lines, tokens};
+pub(crate) use text::{aligned, hole, lines, number, tokens};

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::Spot;
-use crate::gadget::{Result, Word};
+use crate::gadget::{Error, Result, Word};
 
 /// The lines of a string, each with its own place in the file where that can be told.
 pub(crate) fn lines(text: &Word) -> Vec<Word> {
@@ -45,6 +45,18 @@ pub(crate) fn tokens(
         }
     }
     width.map(drop).ok_or_else(|| picture.error("the picture is empty"))
+}
+
+pub(crate) fn hole() -> Error {
+    Error::new("`*` is a hole, so this file is a sketch and no gadget")
+        .help("fill it with `explore synth`")
+}
+
+/// A number on a board, from `least` to `most`; `what` names it.
+pub(crate) fn number(what: &str, digits: &str, least: u32, most: u32) -> Result<u32> {
+    let number = digits.parse().ok().filter(|number| (least..=most).contains(number));
+    let message = || format!("expected {what} from {least} to {most}, found `{digits}`");
+    number.ok_or_else(|| Error::new(message()))
 }
 
 /// Rows of words as lines, with each column as wide as its widest word.

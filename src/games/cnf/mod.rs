@@ -2,6 +2,8 @@
 
 mod dimacs;
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
 use super::Rules;
@@ -9,7 +11,7 @@ use super::board::{Named, Part, add_name, add_second_names, aligned, named};
 use super::condition::{Condition, Statement};
 use super::filling::{Breach, Filling, Port, breach, chosen, two_states};
 use super::picture::{Colour, Picture, Shape, pen, point};
-use crate::gadget::{Error, Header, Includes, Result, Table, keyword};
+use crate::gadget::{Error, Header, Includes, Result, Source, Table, keyword};
 use crate::sat::{Formula, Literal, Solver, TooLarge};
 pub(crate) use dimacs::Dimacs;
 use dimacs::MAX_VARIABLES;
@@ -109,9 +111,23 @@ pub(super) fn read(file: &Table) -> Result<Rules> {
     Ok(Rules::Filling(Box::new(game)))
 }
 
+/// What may fill a hole: each literal, or else nothing if `optional`.
+pub(super) fn options(file: &Table, optional: bool) -> Result<Vec<String>> {
+    const MOST: i32 = 1000;
+    let text = match file.get("dimacs") {
+        Some(item) => item.word()?.clone(),
+        None => file.require("file")?.word()?.open()?.whole(),
+    };
+    let header = text.text.lines().find_map(|line| line.trim().strip_prefix("p cnf"));
+    let variables = header.and_then(|sizes| sizes.split_whitespace().next()?.parse().ok());
+    let Some(variables) = variables.filter(|&count| count <= MOST) else { return Ok(Vec::new()) };
+    let literals =
+        (1..=variables).flat_map(|variable| [variable, -variable].map(|n| n.to_string()));
+    Ok(optional.then(String::new).into_iter().chain(literals).collect())
+}
+
 /// A bare DIMACS file, as a puzzle with no ports.
-#[cfg(test)]
-fn read_dimacs(source: &std::sync::Arc<crate::gadget::Source>) -> Result<Box<dyn Filling>> {
+pub(super) fn read_dimacs(source: &Arc<Source>) -> Result<Box<dyn Filling>> {
     Ok(Box::new(Cnf::new(Whole::of(&Dimacs::parse(&source.whole())?))))
 }
 
@@ -257,8 +273,7 @@ mod tests {
                 let [a, b, c] = [(); 3].map(|()| random.i32(1..=7) * [1, -1][random.usize(0..2)]);
                 text += &format!("{a} {b} {c} 0\n");
             }
-            let game =
-                read_dimacs(&crate::gadget::Source::new("test.cnf".as_ref(), &text)).unwrap();
+            let game = read_dimacs(&Source::new("test.cnf".as_ref(), &text)).unwrap();
             solutions += agree(&*game, &freely(game.choices()));
         }
         assert!(solutions > 1000, "{solutions}");

@@ -4,6 +4,7 @@
 //! the rotations that look alike may be chosen.
 
 mod drawing;
+pub(super) mod mould;
 mod tiles;
 
 use std::collections::BTreeMap;
@@ -77,41 +78,45 @@ struct Tantrix {
 }
 
 pub(super) fn read(file: &Table) -> Result<Rules> {
-    let layout = Layout::<Tile>::read(file)?;
-    let colours = colours(file)?;
-    let set = tiles::set(colours);
-    let foreign = |tile: &&Tile| !set.iter().any(|known| known.is_like(**tile));
-    if let Some(tile) = layout.cells.values().find(foreign) {
-        let message =
-            format!("a part has the tile `{tile}`, which is not in the set of {}", set.len());
-        return Err(file.require("colours")?.error(message));
-    }
-    let ways = [("sequence", false), ("rotation", true)];
-    let by_rotation = file.optional("count_by", |item| item.keyword("way to count", &ways))?;
-    let mut game = Tantrix {
-        first: layout.cells.keys().copied().zip((0..).step_by(6)).collect(),
-        layout,
-        colours,
-        by_rotation: by_rotation.unwrap_or(false),
-        ports: Vec::new(),
-        port_edges: Vec::new(),
-    };
-    let mut edges = Vec::new();
-    game.ports = Port::read_all(file, true, |name, _| {
-        let (spot, side) = game.edge(&name.text).map_err(|error| error.at(&name.place))?;
-        if game.first.contains_key(&(spot + GRID.step(side))) {
-            let (name_, side) = (&name.text, GRID.side_name(side));
-            return Err(name.error(format!("the port `{name_}` has a tile to its {side}")));
-        }
-        edges.push((spot, side));
-        let state = |colour| (COLOURS[colour], any_of(game.showing(spot, side, colour)));
-        Ok((0..colours.max(2)).map(state).collect())
-    })?;
-    game.port_edges = edges;
-    Ok(Rules::Filling(Box::new(game)))
+    Ok(Rules::Filling(Box::new(Tantrix::read(file)?)))
 }
 
 impl Tantrix {
+    fn read(file: &Table) -> Result<Self> {
+        let layout = Layout::<Tile>::read(file)?;
+        let colours = colours(file)?;
+        let set = tiles::set(colours);
+        let foreign = |tile: &&Tile| !set.iter().any(|known| known.is_like(**tile));
+        if let Some(tile) = layout.cells.values().find(foreign) {
+            let message =
+                format!("a part has the tile `{tile}`, which is not in the set of {}", set.len());
+            return Err(file.require("colours")?.error(message));
+        }
+        let ways = [("sequence", false), ("rotation", true)];
+        let by_rotation = file.optional("count_by", |item| item.keyword("way to count", &ways))?;
+        let mut game = Tantrix {
+            first: layout.cells.keys().copied().zip((0..).step_by(6)).collect(),
+            layout,
+            colours,
+            by_rotation: by_rotation.unwrap_or(false),
+            ports: Vec::new(),
+            port_edges: Vec::new(),
+        };
+        let mut edges = Vec::new();
+        game.ports = Port::read_all(file, true, |name, _| {
+            let (spot, side) = game.edge(&name.text).map_err(|error| error.at(&name.place))?;
+            if game.first.contains_key(&(spot + GRID.step(side))) {
+                let (name_, side) = (&name.text, GRID.side_name(side));
+                return Err(name.error(format!("the port `{name_}` has a tile to its {side}")));
+            }
+            edges.push((spot, side));
+            let state = |colour| (COLOURS[colour], any_of(game.showing(spot, side, colour)));
+            Ok((0..colours.max(2)).map(state).collect())
+        })?;
+        game.port_edges = edges;
+        Ok(game)
+    }
+
     /// The choices that may be made for a tile, each with the way that the tile then lies.
     fn orientations(&self, spot: Spot) -> impl Iterator<Item = (usize, Tile)> {
         let (tile, first) = (self.layout.cells[&spot], self.first[&spot]);

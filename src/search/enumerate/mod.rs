@@ -90,8 +90,8 @@ impl<'a> Engine<'a> {
         budget: &'a Budget,
         certify: bool,
     ) -> Limited<Self> {
-        let mut rules = Formula::with_variables(game.choices());
-        game.encode(&mut rules).map_err(too_large)?;
+        let mut rules = Formula::with_variables(game.choices()).watched(stop(budget));
+        game.encode(&mut rules).map_err(|size| budget.check(0).err().unwrap_or(too_large(size)))?;
         let states = ports.iter().map(|port| {
             port.states.iter().map(|(_, condition)| gate(&mut rules, condition)).collect()
         });
@@ -150,6 +150,28 @@ impl<'a> Engine<'a> {
             assert!(satisfies(solution, condition), "a solution does not meet its condition");
         }
         Ok(search)
+    }
+
+    /// Improves `solution` until none scores more, and gives the proof of that if one is wanted.
+    pub fn best(
+        &self,
+        mut solution: Solution,
+        scores: &[(Literal, u64)],
+    ) -> Limited<(Solution, u64, Option<Certificate>)> {
+        let score = |solution: &Solution| -> u64 {
+            let made = scores.iter().filter(|(l, _)| solution[l.variable()] == l.is_positive());
+            made.map(|term| term.1).sum()
+        };
+        loop {
+            let wanted = score(&solution) + 1;
+            let mut further = self.no_clauses();
+            further.sum_reaches(scores, wanted).map_err(too_large)?;
+            match self.find_with(further)? {
+                Search::Found(better) => solution = better,
+                Search::None(certificate) => return Ok((solution, wanted - 1, certificate)),
+            }
+            assert!(score(&solution) >= wanted, "a better solution scores no more");
+        }
     }
 
     fn find_with(&self, further: Formula) -> Limited<Search> {
@@ -247,16 +269,16 @@ fn gate(formula: &mut Formula, condition: &Condition) -> Limited<Literal> {
     })
 }
 
-fn solver(formula: &Formula, budget: &Budget) -> Solver {
+pub(crate) fn solver(formula: &Formula, budget: &Budget) -> Solver {
     Solver::of(formula, stop(budget))
 }
 
-fn stop(budget: &Budget) -> impl FnMut() -> bool + 'static {
+fn stop(budget: &Budget) -> impl Fn() -> bool + Send + Sync + 'static {
     let budget = budget.clone();
     move || budget.check(0).is_err()
 }
 
 /// The limit that stopped a solver. Time never comes back, but memory may have.
-fn stopped(budget: &Budget) -> Limit {
+pub(crate) fn stopped(budget: &Budget) -> Limit {
     budget.check(0).err().unwrap_or(Limit::Memory(budget.max_memory()))
 }

@@ -1,0 +1,43 @@
+//! Whole puzzles: one solution, the best where solutions score, and their number.
+
+use num_bigint::BigUint;
+
+use crate::games::condition::Condition;
+use crate::games::filling::{Filling, Solution};
+use crate::options::Settings;
+use crate::search::budget::Limited;
+use crate::search::enumerate::{Certificate, Engine, Search};
+
+#[derive(Default)]
+pub(crate) struct Solved {
+    pub solution: Option<Solution>,
+    pub count: Option<BigUint>,
+    pub score: Option<u64>,
+    /// Each with what it proves: `no-solution`, `no-more` or `no-better`.
+    pub proofs: Vec<(&'static str, Certificate)>,
+}
+
+/// Ports, if there are any, are free.
+pub(crate) fn solve(game: &dyn Filling, settings: &Settings) -> Limited<Solved> {
+    let engine = Engine::new(game, &[], &settings.budget, settings.certify)?;
+    let mut solved = Solved::default();
+    let mut proof = None;
+    if settings.count {
+        let row = engine.profiles()?.swap_remove(0);
+        (solved.solution, solved.count, proof) =
+            (row.examples.into_iter().next(), Some(row.solutions), row.certificate);
+    } else {
+        match engine.find(&Condition::truth(true))? {
+            Search::Found(solution) => solved.solution = Some(solution),
+            Search::None(certificate) => proof = certificate,
+        }
+    }
+    let what = if solved.solution.is_some() { "no-more" } else { "no-solution" };
+    solved.proofs.extend(proof.map(|proof| (what, proof)));
+    if let Some((first, scores)) = solved.solution.clone().zip(game.scores()) {
+        let (best, score, proof) = engine.best(first, &scores)?;
+        (solved.solution, solved.score) = (Some(best), Some(score));
+        solved.proofs.extend(proof.map(|proof| ("no-better", proof)));
+    }
+    Ok(solved)
+}

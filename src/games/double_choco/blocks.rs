@@ -1,0 +1,333 @@
+//! Every block that a solution may have.
+//!
+//! White parts grow cell by cell, each once (Redelmeier, "Counting Polyominoes: Yet Another
+//! Attack"), together with all the places where a congruent grey part still fits. A block is dropped
+//! only when it leaves some cell that must be covered with no way to be.
+
+use super::Square;
+use crate::games::board::{Grid, Spot, Turn, bounds};
+use crate::sat::{Formula, TooLarge};
+
+const MAX_CELLS_IN_BLOCKS: usize = 60_000_000;
+const MAX_STEPS: u64 = 2_000_000_000;
+const TOO_MANY: TooLarge = TooLarge("the blocks that a board allows; it needs more clues");
+
+const WHITE: usize = 0;
+const GREY: usize = 1;
+
+/// The sizes that a part may have.
+#[derive(Clone, Copy)]
+struct Sizes {
+    least: usize,
+    most: usize,
+}
+
+impl Sizes {
+    const NONE: Self = Self { least: usize::MAX, most: 0 };
+
+    fn and(self, other: Self) -> Self {
+        Self { least: self.least.max(other.least), most: self.most.min(other.most) }
+    }
+
+    fn is_empty(self) -> bool {
+        self.least > self.most
+    }
+}
+
+/// A place on the board, and what may lie there.
+pub(super) struct Site {
+    pub spot: Spot,
+    /// By colour.
+    sizes: [Sizes; 2],
+    mandatory: bool,
+}
+
+impl Site {
+    pub fn new(spot: Spot, squares: impl IntoIterator<Item = Square>, mandatory: bool) -> Self {
+        let mut sizes = [Sizes::NONE; 2];
+        for square in squares {
+            let Sizes { least, most } = &mut sizes[usize::from(square.grey)];
+            *least = square.size().unwrap_or(1).min(*least);
+            *most = square.size().unwrap_or(usize::MAX).max(*most);
+        }
+        Self { spot, sizes, mandatory }
+    }
+}
+
+/// Positions in the list of sites: the white part, and then the grey one.
+pub(super) type Block = Vec<u32>;
+
+/// A place for the grey part.
+#[derive(Clone, Copy)]
+struct Image {
+    turn: usize,
+    /// Where the first white cell goes.
+    origin: Spot,
+    sizes: Sizes,
+    touches: bool,
+}
+
+struct Finder<'a> {
+    sites: &'a [Site],
+    /// The site at each place of the bounding box.
+    grid: Vec<Option<u32>>,
+    last: Spot,
+    neighbours: Vec<Vec<u32>>,
+    turns: Vec<Turn>,
+    white: Vec<u32>,
+    /// For each white cell, its way from the first under each turn.
+    offsets: Vec<[Spot; 8]>,
+    is_white: Vec<bool>,
+    /// Whether a cell is white, waits its turn, or has had it.
+    offered: Vec<bool>,
+    /// For floods: the last `visit` that reached each cell.
+    seen: Vec<u64>,
+    visit: u64,
+    blocks: Vec<Block>,
+    cells_in_blocks: usize,
+    steps: u64,
+    formula: &'a Formula,
+}
+
+/// `sites` are in order, at spots that are not negative. `formula` is asked whether to go on.
+pub(super) fn all(sites: &[Site], formula: &Formula) -> Result<Vec<Block>, TooLarge> {
+    let last = bounds(sites.iter().map(|site| site.spot)).1;
+    let mut finder = Finder {
+        sites,
+        grid: vec![None; (last.row as usize + 1) * (last.column as usize + 1)],
+        last,
+        neighbours: Vec::new(),
+        turns: Turn::all(Grid::Square).collect(),
+        white: Vec::new(),
+        offsets: Vec::new(),
+        is_white: vec![false; sites.len()],
+        offered: vec![false; sites.len()],
+        seen: vec![0; sites.len()],
+        visit: 0,
+        blocks: Vec::new(),
+        cells_in_blocks: 0,
+        steps: 0,
+        formula,
+    };
+    for (index, site) in (0..).zip(sites) {
+        finder.grid[(site.spot.row * (last.column + 1) + site.spot.column) as usize] = Some(index);
+    }
+    let around =
+        |site: &Site| site.spot.around().into_iter().filter_map(|spot| finder.at(spot)).collect();
+    finder.neighbours = sites.iter().map(around).collect();
+    for root in
+        (0..sites.len() as u32).filter(|&root| !sites[root as usize].sizes[WHITE].is_empty())
+    {
+        let images = finder.images(root)?;
+        // A root stays offered, so no later part has an earlier cell.
+        finder.offered[root as usize] = true;
+        finder.grow(vec![root], &images)?;
+    }
+    let mut blocks = finder.blocks;
+    while drop_rivals(&mut blocks, sites) {
+        formula.room(0)?;
+    }
+    Ok(blocks)
+}
+
+impl Finder<'_> {
+    fn at(&self, spot: Spot) -> Option<u32> {
+        let inside = (0..=self.last.row).contains(&spot.row)
+            && (0..=self.last.column).contains(&spot.column);
+        inside.then(|| self.grid[(spot.row * (self.last.column + 1) + spot.column) as usize])?
+    }
+
+    fn sizes(&self, cell: u32, colour: usize) -> Sizes {
+        self.sites[cell as usize].sizes[colour]
+    }
+
+    fn work(&mut self, steps: usize) -> Result<(), TooLarge> {
+        let before = self.steps;
+        self.steps += steps as u64 + 1;
+        if self.steps > MAX_STEPS || self.cells_in_blocks > MAX_CELLS_IN_BLOCKS {
+            return Err(TOO_MANY);
+        }
+        if before >> 16 == self.steps >> 16 { Ok(()) } else { self.formula.room(0) }
+    }
+
+    /// The cells that can be reached from `first` through cells that `admits`, up to `most` or so.
+    fn flood(&mut self, first: u32, most: usize, admits: impl Fn(&Self, u32) -> bool) -> Vec<u32> {
+        self.visit += 1;
+        self.seen[first as usize] = self.visit;
+        let (mut reached, mut next) = (vec![first], 0);
+        while let Some(&cell) = reached.get(next).filter(|_| reached.len() < most) {
+            next += 1;
+            for at in 0..self.neighbours[cell as usize].len() {
+                let other = self.neighbours[cell as usize][at];
+                if self.seen[other as usize] != self.visit && admits(self, other) {
+                    self.seen[other as usize] = self.visit;
+                    reached.push(other);
+                }
+            }
+        }
+        reached
+    }
+
+    /// The places for the grey part of a block whose first white cell is `root`.
+    fn images(&mut self, root: u32) -> Result<Vec<Image>, TooLarge> {
+        let (spot, mut sizes) = (self.sites[root as usize].spot, self.sizes(root, WHITE));
+        let is_later_white = move |this: &Self, cell: u32| {
+            cell > root && !this.sizes(cell, WHITE).and(sizes).is_empty()
+        };
+        sizes.most = sizes.most.min(self.flood(root, sizes.most, is_later_white).len());
+        let reach = Spot::new(1, 1).times(2 * sizes.most as i32 - 1);
+        let (low, high) = (spot - reach, spot + reach);
+        let high = Spot::new(high.row.min(self.last.row), high.column.min(self.last.column));
+        let mut images = Vec::new();
+        for origin in Spot::new(low.row.max(0), low.column.max(0)).to(high) {
+            self.work(0)?;
+            let Some(sizes) = self.at(origin).map(|cell| sizes.and(self.sizes(cell, GREY))) else {
+                continue;
+            };
+            for turn in (0..8).filter(|_| !sizes.is_empty()) {
+                let mut image = Image { turn, origin, sizes, touches: false };
+                if sizes.most <= 3 || self.is_promising(root, &mut image)? {
+                    images.push(image);
+                }
+            }
+        }
+        Ok(images)
+    }
+
+    /// Whether the largest pair of parts with this image is large enough, and touches.
+    fn is_promising(&mut self, root: u32, image: &mut Image) -> Result<bool, TooLarge> {
+        let (Image { origin, sizes, .. }, turn) = (*image, self.turns[image.turn]);
+        let twin = move |this: &Self, cell: u32| {
+            this.at(origin
+                + turn.offset(this.sites[cell as usize].spot - this.sites[root as usize].spot))
+        };
+        let fits = |this: &Self, cell: u32| {
+            let both = |twin| this.sizes(cell, WHITE).and(this.sizes(twin, GREY)).and(sizes);
+            cell > root && twin(this, cell).is_some_and(|twin| !both(twin).is_empty())
+        };
+        let white = self.flood(root, usize::MAX, fits);
+        self.work(white.len())?;
+        image.sizes.most = sizes.most.min(white.len());
+        let mut beside = white
+            .iter()
+            .filter_map(|&cell| twin(self, cell))
+            .flat_map(|twin| &self.neighbours[twin as usize]);
+        Ok(!image.sizes.is_empty() && beside.any(|&cell| self.seen[cell as usize] == self.visit))
+    }
+
+    fn grey(&self, image: &Image) -> impl Iterator<Item = u32> {
+        self.offsets.iter().filter_map(|offsets| self.at(image.origin + offsets[image.turn]))
+    }
+
+    /// Extends the white part by each of `waiting` in turn, and then leaves that cell out for good.
+    fn grow(&mut self, mut waiting: Vec<u32>, images: &[Image]) -> Result<(), TooLarge> {
+        while let Some(cell) = waiting.pop() {
+            self.work(images.len())?;
+            let root = self.white.first().copied().unwrap_or(cell);
+            let way = self.sites[cell as usize].spot - self.sites[root as usize].spot;
+            let offsets = std::array::from_fn(|turn| self.turns[turn].offset(way));
+            self.white.push(cell);
+            self.offsets.push(offsets);
+            self.is_white[cell as usize] = true;
+            let size = self.white.len();
+            let own = self.sizes(cell, WHITE).and(Sizes { least: size, most: usize::MAX });
+            let extended = |image: &Image| {
+                let twin = self.at(image.origin + offsets[image.turn])?;
+                let sizes = Some(image.sizes.and(own).and(self.sizes(twin, GREY)))
+                    .filter(|s| !s.is_empty())?;
+                let beside_white = |grey: u32| {
+                    self.neighbours[grey as usize].iter().any(|&n| self.is_white[n as usize])
+                };
+                Some(Image {
+                    sizes,
+                    touches: image.touches || self.grey(image).any(beside_white),
+                    ..*image
+                })
+            };
+            let mut images: Vec<_> = images.iter().filter_map(extended).collect();
+            self.keep(&images);
+            images.retain(|image| image.sizes.most > size);
+            if !images.is_empty() {
+                let is_new = |&other: &u32| {
+                    !self.offered[other as usize] && !self.sizes(other, WHITE).is_empty()
+                };
+                let new: Vec<_> =
+                    self.neighbours[cell as usize].iter().copied().filter(is_new).collect();
+                new.iter().for_each(|&other| self.offered[other as usize] = true);
+                let waiting = [&waiting[..], &new].concat();
+                stacker::maybe_grow(64 << 10, 4 << 20, || self.grow(waiting, &images))?;
+                new.iter().for_each(|&other| self.offered[other as usize] = false);
+            }
+            self.is_white[cell as usize] = false;
+            self.offsets.pop();
+            self.white.pop();
+        }
+        Ok(())
+    }
+
+    /// Records the blocks that the white part makes as it is.
+    fn keep(&mut self, images: &[Image]) {
+        let complete =
+            images.iter().filter(|image| image.touches && image.sizes.least == self.white.len());
+        let mut greys: Vec<Vec<u32>> = complete.map(|image| self.grey(image).collect()).collect();
+        greys.iter_mut().for_each(|grey| grey.sort_unstable());
+        greys.sort_unstable();
+        greys.dedup();
+        for grey in greys {
+            let block = [&self.white[..], &grey].concat();
+            self.steps += block.len() as u64;
+            if !grey.iter().any(|&cell| self.is_white[cell as usize]) && !self.strands(&block) {
+                self.cells_in_blocks += block.len();
+                self.blocks.push(block);
+            }
+        }
+    }
+
+    /// Whether `block` cuts off a mandatory cell from the other colour, or from enough of its own.
+    fn strands(&mut self, block: &[u32]) -> bool {
+        const FAR: usize = 12;
+        let beside: Vec<_> =
+            block.iter().flat_map(|&cell| self.neighbours[cell as usize].clone()).collect();
+        beside.into_iter().any(|cell| {
+            if !self.sites[cell as usize].mandatory || block.contains(&cell) {
+                return false;
+            }
+            let colour = usize::from(self.sizes(cell, WHITE).is_empty());
+            let sizes = self.sizes(cell, colour);
+            let fits = |this: &Self, cell, colour| {
+                !this.sizes(cell, colour).and(sizes).is_empty() && !block.contains(&cell)
+            };
+            let has_partner = |this: &Self, cell: u32| {
+                this.neighbours[cell as usize].iter().any(|&other| fits(this, other, 1 - colour))
+            };
+            if sizes.least == 1 && has_partner(self, cell) {
+                return false;
+            }
+            let part = self.flood(cell, FAR, |this, other| fits(this, other, colour));
+            part.len() < FAR
+                && (part.len() < sizes.least || !part.iter().any(|&cell| has_partner(self, cell)))
+        })
+    }
+}
+
+/// If all blocks of a mandatory cell take some other cell too, no other block can have that one.
+/// Says whether any block was dropped.
+fn drop_rivals(blocks: &mut Vec<Block>, sites: &[Site]) -> bool {
+    let mut companions: Vec<Option<Block>> = vec![None; sites.len()];
+    for block in blocks.iter() {
+        for &cell in block.iter().filter(|&&cell| sites[cell as usize].mandatory) {
+            companions[cell as usize]
+                .get_or_insert_with(|| block.clone())
+                .retain(|other| block.contains(other));
+        }
+    }
+    let mut needed_by = vec![Vec::new(); sites.len()];
+    for (cell, companions) in (0..).zip(companions) {
+        companions.into_iter().flatten().for_each(|other| needed_by[other as usize].push(cell));
+    }
+    let before = blocks.len();
+    blocks.retain(|block| {
+        block.iter().flat_map(|&cell| &needed_by[cell as usize]).all(|cell| block.contains(cell))
+    });
+    blocks.len() < before
+}

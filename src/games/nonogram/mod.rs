@@ -1,0 +1,190 @@
+//! Nonograms: colour cells so that the runs of each row and column are those of its clue.
+//!
+//! A choice is whether a cell is coloured, row by row. A file with `band` gives subnonograms, which
+//! `bands` writes out as one ordinary nonogram, so there is only one set of rules.
+
+mod bands;
+mod drawing;
+mod format;
+mod lines;
+pub(super) mod mould;
+mod non;
+
+use serde_json::Value;
+
+use super::Rules;
+use super::board::{Layout, Spot};
+use super::condition::{Condition, Statement};
+use super::filling::{Breach, Filling, Port, breach, chosen, two_states};
+use super::picture::Picture;
+use crate::gadget::{Result, Table, keyword};
+use crate::sat::{Formula, TooLarge};
+use format::Square;
+pub(super) use non::read as read_non;
+
+/// The lengths of a line's runs, in order; `None` for a line that may be anything.
+type Clue = Option<Vec<u32>>;
+
+struct Nonogram {
+    rows: Vec<Clue>,
+    columns: Vec<Clue>,
+    /// For the names alone.
+    layout: Layout<Square>,
+    ports: Vec<Port>,
+}
+
+pub(super) fn read(file: &Table) -> Result<Rules> {
+    let layout = Layout::<Square>::read(file)?;
+    let mut game = match format::band(file)? {
+        Some(band) => bands::expand(&layout, band).map_err(|error| error.at(&file.place))?,
+        None => {
+            let clues =
+                |side| layout.cells.values().filter_map(move |cell| cell.clue(side).cloned());
+            Nonogram::new(clues(format::WEST).collect(), clues(format::NORTH).collect())
+                .named(&layout, Spot::default())
+        }
+    };
+    game.ports = Port::read_all(file, false, |name, _| {
+        let spot = game.layout.spot(&name.text).map_err(|error| error.at(&name.place))?;
+        Ok(two_states(["blank", "coloured"], chosen(game.cell(spot), true)))
+    })?;
+    Ok(Rules::Filling(Box::new(game)))
+}
+
+/// The lengths of the runs of a line.
+fn runs(line: &[bool]) -> Vec<u32> {
+    line.split(|&coloured| !coloured).map(|run| run.len() as u32).filter(|&run| run > 0).collect()
+}
+
+fn spelled(runs: &[u32]) -> String {
+    if runs.is_empty() {
+        "0".into()
+    } else {
+        runs.iter().map(u32::to_string).collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl Nonogram {
+    fn new(rows: Vec<Clue>, columns: Vec<Clue>) -> Self {
+        let last = Spot::new(rows.len() as i32 - 1, columns.len() as i32 - 1);
+        let cells = Spot::default().to(last).map(|spot| (spot, Square::default())).collect();
+        Self { rows, columns, layout: Layout { cells, ..Layout::default() }, ports: Vec::new() }
+    }
+
+    /// With the names of `layout`, whose corner lies at `corner`.
+    fn named(mut self, layout: &Layout<Square>, corner: Spot) -> Self {
+        self.layout.marks = Layout::<Square> { marks: layout.marks.clone(), ..Layout::default() }
+            .shifted(corner)
+            .marks;
+        self
+    }
+
+    fn cell(&self, spot: Spot) -> usize {
+        spot.row as usize * self.columns.len() + spot.column as usize
+    }
+
+    /// The rows and then the columns, each with its clue and its cells.
+    fn lines(&self) -> impl Iterator<Item = (&Clue, Vec<usize>)> {
+        let (height, width) = (self.rows.len(), self.columns.len());
+        let rows = (0..height).map(move |row| (row * width..).take(width).collect());
+        let columns =
+            (0..width).map(move |column| (column..).step_by(width).take(height).collect());
+        self.rows.iter().chain(&self.columns).zip(rows.chain(columns))
+    }
+
+    /// The cells that no clue speaks of. They stay blank, so that they multiply no count.
+    fn unseen(&self) -> impl Iterator<Item = usize> {
+        let free = |clues: &[Clue]| {
+            (0..clues.len()).filter(|&line| clues[line].is_none()).collect::<Vec<_>>()
+        };
+        let (columns, width) = (free(&self.columns), self.columns.len());
+        free(&self.rows).into_iter().flat_map(move |row| {
+            columns.clone().into_iter().map(move |column| row * width + column)
+        })
+    }
+}
+
+impl Filling for Nonogram {
+    fn ports(&self) -> &[Port] {
+        &self.ports
+    }
+
+    fn choices(&self) -> usize {
+        self.rows.len() * self.columns.len()
+    }
+
+    fn encode(&self, formula: &mut Formula) -> Result<(), TooLarge> {
+        lines::encode(self, formula)
+    }
+
+    fn check(&self, solution: &[bool]) -> Result<(), Breach> {
+        for (index, (clue, cells)) in self.lines().enumerate() {
+            let found = runs(&cells.iter().map(|&cell| solution[cell]).collect::<Vec<_>>());
+            if let Some(clue) = clue.as_ref().filter(|&clue| *clue != found) {
+                let line = match index.checked_sub(self.rows.len()) {
+                    None => format!("row {}", index + 1),
+                    Some(column) => format!("column {}", column + 1),
+                };
+                return breach(
+                    "clue",
+                    format!("{line} has {}, not {}", spelled(&found), spelled(clue)),
+                );
+            }
+        }
+        match self.unseen().any(|cell| solution[cell]) {
+            true => breach("clue", "a cell is coloured that no clue speaks of"),
+            false => Ok(()),
+        }
+    }
+
+    fn statement(&self, statement: &Statement<'_>) -> Result<Condition> {
+        let states = [("coloured", true), ("colored", true), ("blank", false)];
+        let coloured = keyword("state of a cell", statement.predicate, &states)?;
+        let spots = self.layout.spots(statement.subject)?.into_iter();
+        Ok(Condition::all(spots.map(|spot| chosen(self.cell(spot), coloured)).collect()))
+    }
+
+    fn describe(&self, solution: Option<&[bool]>) -> String {
+        drawing::text(self, solution)
+    }
+
+    fn draw(&self, solution: Option<&[bool]>) -> Picture {
+        drawing::picture(self, solution)
+    }
+
+    fn record(&self, solution: &[bool]) -> Value {
+        let row =
+            |row: &[bool]| row.iter().map(|&on| if on { '#' } else { '.' }).collect::<String>();
+        solution.chunks(self.columns.len()).map(row).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::enumerate::brute::{agree, freely, game};
+
+    #[test]
+    fn the_encoding_agrees_with_brute_force() {
+        let mut random = fastrand::Rng::with_seed(3);
+        let mut solutions = 0;
+        for _ in 0..150 {
+            let (height, width) = [(3, 4), (4, 3), (2, 6), (1, 7), (5, 2)][random.usize(0..5)];
+            let cells: Vec<_> = (0..height * width).map(|_| random.u8(0..5) < 2).collect();
+            let mut clue = |line: Vec<bool>| match random.u8(0..24) {
+                0..4 => "?".to_owned(),
+                4 => "1 1".to_owned(),
+                _ => spelled(&runs(&line)),
+            };
+            let rows: Vec<_> = cells.chunks(width).map(|row| clue(row.to_vec())).collect();
+            let column =
+                |first: usize| clue(cells[first..].iter().copied().step_by(width).collect());
+            let columns: Vec<_> = (0..width).map(column).collect();
+            let game = game(&format!(
+                "game = 'nonogram'\nrows = {rows:?}\ncolumns = {columns:?}\nports = ['r1c1', 'r1c2']"
+            ));
+            solutions += agree(&*game, &freely(game.choices()));
+        }
+        assert!(solutions > 150, "{solutions}");
+    }
+}

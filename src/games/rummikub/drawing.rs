@@ -1,0 +1,73 @@
+//! Rummikub tables for the terminal and as pictures: a meld to a row.
+
+use super::Rummikub;
+use super::tiles::Tile;
+use crate::games::picture::{Colour, Label, Picture, Shape, pen, point};
+
+const PAINTS: [Colour; 6] =
+    [Colour::INK, Colour::BLUE, Colour::RED, Colour(0xd97706), Colour(0x1a7f37), Colour(0x8250df)];
+
+/// The rows of the table with no caption, and then the tiles beside it with theirs.
+fn rows(game: &Rummikub, solution: Option<&[bool]>) -> Vec<(String, Vec<Tile>)> {
+    let plain = |tiles: &Vec<Tile>| (String::new(), tiles.clone());
+    let mut rows: Vec<_> = match solution {
+        Some(solution) => {
+            let aside = game.aside(solution).map(|(caption, tiles)| (caption.to_owned(), tiles));
+            game.melds(solution).map(|meld| plain(&meld.tiles)).chain(aside).collect()
+        }
+        None => {
+            let ports = game.ports.iter().map(|port| {
+                (port.name.clone(), game.table.names[&port.name].into_iter().collect())
+            });
+            game.table
+                .rows
+                .iter()
+                .map(plain)
+                .chain([("hand".into(), game.hand.clone())])
+                .chain(ports)
+                .collect()
+        }
+    };
+    rows.retain(|(_, tiles)| !tiles.is_empty());
+    rows
+}
+
+pub(super) fn text(game: &Rummikub, solution: Option<&[bool]>) -> String {
+    let line = |(caption, tiles): (String, Vec<Tile>)| {
+        let tiles = tiles.iter().map(Tile::to_string).collect::<Vec<_>>().join(" ");
+        if caption.is_empty() { tiles } else { format!("{caption}: {tiles}") }
+    };
+    rows(game, solution).into_iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+pub(super) fn picture(game: &Rummikub, solution: Option<&[bool]>) -> Picture {
+    let mut picture = Picture::default();
+    for (row, (caption, tiles)) in rows(game, solution).into_iter().enumerate() {
+        let y = 46.0 * row as f64;
+        if !caption.is_empty() {
+            let width = Label::from(caption.as_str()).width(13.0);
+            picture.add(Shape::text(point(-24.0 - width / 2.0, y), &caption, 13.0, Colour::BLUE));
+        }
+        let edge = if caption.is_empty() { pen(Colour::GREY, 1.0) } else { pen(Colour::BLUE, 1.6) };
+        for (column, tile) in tiles.into_iter().enumerate() {
+            let (centre, size) = (point(33.0 * column as f64, y), point(30.0, 40.0));
+            picture.add(Shape::Rectangle {
+                centre,
+                size,
+                rounding: 4.0,
+                fill: Some(Colour(0xfdf6e3)),
+                pen: Some(edge),
+            });
+            picture.add(match tile {
+                Tile::Numbered { value, colour } => Shape::text(
+                    centre,
+                    &value.to_string(),
+                    if value < 100 { 17.0 } else { 11.0 },
+                    PAINTS[colour],
+                ),
+                Tile::Joker => Shape::text(centre, "J", 17.0, Colour::GREY),
+            });
+        }
+    }
+    picture
+}

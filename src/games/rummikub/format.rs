@@ -1,0 +1,123 @@
+//! The tiles on the table, from a file and its parts. Parts pool their tiles.
+
+use super::tiles::{MAX_VALUE, Tile};
+use crate::gadget::{Header, Includes, Item, Result, Table, Word, same_keyword};
+use crate::games::board::{Named, Part, add_name, add_second_names, lines, named};
+use crate::games::filling::Port;
+
+const KEYS: &[&str] =
+    &["board", "hand", "tiles", "colours", "values", "copies", "jokers", "opening"];
+const MAX_TILES: usize = 100_000;
+
+#[derive(Default)]
+pub(super) struct Tableau {
+    /// As they are written, which need not be in melds.
+    pub rows: Vec<Vec<Tile>>,
+    /// `None` stands for any other tiles.
+    pub names: Named<Option<Tile>>,
+}
+
+/// Rows of tiles, each on a line or before a `/`. A `.` is no tile.
+pub(super) fn rows(text: &Word) -> Result<Vec<Vec<Tile>>> {
+    let (mut rows, mut count) = (Vec::new(), 0);
+    for line in lines(text) {
+        for row in line.text.split('/') {
+            let mut tiles = Vec::new();
+            for word in row
+                .split(|c: char| c.is_whitespace() || c == ',')
+                .filter(|word| !matches!(*word, "" | "."))
+            {
+                tiles.extend(
+                    Tile::read_all(word).map_err(|error| error.at(&line.place.narrowed(word)))?,
+                );
+                if count + tiles.len() > MAX_TILES {
+                    return Err(line.error(format!("a table has at most {MAX_TILES} tiles")));
+                }
+            }
+            count += tiles.len();
+            rows.extend((!tiles.is_empty()).then_some(tiles));
+        }
+    }
+    Ok(rows)
+}
+
+impl Tableau {
+    pub fn read(file: &Table, includes: &mut Includes<Self>) -> Result<Self> {
+        file.allow(&[Header::KEYS, Port::KEYS, Part::KEYS, KEYS])?;
+        let rows = file.optional("board", |item| rows(item.word()?))?.unwrap_or_default();
+        let mut whole = Self { rows, names: Named::new() };
+        for (name, item) in file.section("tiles")? {
+            let word = item
+                .text()
+                .map(str::to_owned)
+                .or_else(|_| item.integer::<u32>().map(|n| n.to_string()))?;
+            let tile = (!same_keyword(&word, "other")).then(|| Tile::read(word.trim())).transpose();
+            add_name(
+                &mut whole.names,
+                name.name()?.into(),
+                tile.map_err(|e| e.at(&item.place))?,
+                name,
+            )?;
+        }
+        for part in Part::read_all(file, &["shift"])? {
+            let inner = includes.include(part.gadget, |inner, includes| {
+                part.same_game(file, inner)?;
+                Self::read(inner, includes)
+            })?;
+            whole.add(&part, &inner)?;
+        }
+        add_second_names(&mut whole.names, file)?;
+        Ok(whole)
+    }
+
+    /// A join shifts the part's values so that two names stand for the same tile.
+    fn add(&mut self, part: &Part<'_>, inner: &Self) -> Result<()> {
+        let mut shift = part.table.optional("shift", Item::integer::<i16>)?.map(i32::from);
+        for &(own, other) in &part.joins {
+            let fits =
+                match (*named(&inner.names, "tile", own)?, *named(&self.names, "tile", other)?) {
+                    (
+                        Some(Tile::Numbered { value, colour }),
+                        Some(Tile::Numbered { value: there, colour: same }),
+                    ) => {
+                        let needed = there as i32 - value as i32;
+                        colour == same && *shift.get_or_insert(needed) == needed
+                    }
+                    (here, there) => here.is_some() && here == there,
+                };
+            if !fits {
+                return Err(part.misfit(own, other));
+            }
+        }
+        let moved = |&tile: &Tile| match tile {
+            Tile::Numbered { value, colour } => {
+                let value = value
+                    .checked_add_signed(shift.unwrap_or(0))
+                    .filter(|value| (1..=MAX_VALUE).contains(value));
+                let outside = || {
+                    part.gadget.error(format!(
+                        "the part `{}` needs values outside 1 to {MAX_VALUE}",
+                        part.name
+                    ))
+                };
+                Ok(Tile::Numbered { value: value.ok_or_else(outside)?, colour })
+            }
+            Tile::Joker => Ok(tile),
+        };
+        for row in &inner.rows {
+            self.rows.push(row.iter().map(moved).collect::<Result<_>>()?);
+        }
+        for (name, tile) in &inner.names {
+            add_name(
+                &mut self.names,
+                part.full_name(name),
+                tile.as_ref().map(moved).transpose()?,
+                part.gadget,
+            )?;
+        }
+        if self.names.len() + self.rows.iter().map(Vec::len).sum::<usize>() > MAX_TILES {
+            return Err(part.gadget.error(format!("a table has at most {MAX_TILES} tiles")));
+        }
+        Ok(())
+    }
+}

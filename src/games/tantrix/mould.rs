@@ -1,0 +1,85 @@
+//! Tantrix with holes. A choice is a place and a colour sequence, whichever tile shows it.
+
+use std::collections::BTreeMap;
+
+use super::tiles::{self, Tile};
+use super::{GRID, Tantrix, colours};
+use crate::gadget::{Result, Table};
+use crate::games::board::Spot;
+use crate::games::sketch::{Hole, Mould};
+use crate::sat::Literal;
+
+pub(crate) fn options(file: &Table) -> Result<Vec<String>> {
+    let colours = colours(file)?;
+    let name = |(number, tile): (usize, Tile)| {
+        if colours < 4 { number.to_string() } else { tile.to_string() }
+    };
+    Ok([".".into()].into_iter().chain((1..).zip(tiles::set(colours)).map(name)).collect())
+}
+
+pub(crate) fn new(filled: &Table, holes: &[Hole]) -> Option<Mould> {
+    let game = Tantrix::read(filled).ok().filter(|game| !game.by_rotation)?;
+    // A place such as `r3c4` moves when the holes before it stay empty.
+    if !game.ports.iter().all(|port| game.layout.marks.contains_key(&port.name)) {
+        return None;
+    }
+    let (mut mould, set) = (Mould::new(holes), tiles::set(game.colours));
+    let always = mould.formula.all(&[]);
+    // For each place, the tiles that may lie there, each as its least sequence, and when it does.
+    let least = |tile: Tile| (0..6).map(|steps| tile.rotated(steps)).fold(tile, Tile::min);
+    let fixed = |(&spot, &tile): (&Spot, &Tile)| (spot, BTreeMap::from([(least(tile), always)]));
+    let mut places: BTreeMap<_, _> = game.layout.cells.iter().map(fixed).collect();
+    for (index, hole) in holes.iter().enumerate() {
+        let mut tiles = BTreeMap::<Tile, Vec<Literal>>::new();
+        for (word, &option) in
+            hole.options.iter().zip(&mould.holes[index]).filter(|(word, _)| *word != ".")
+        {
+            tiles.entry(least(tiles::read(word, &set).ok()?)).or_default().push(option);
+        }
+        let tiles = tiles.into_iter().map(|(tile, options)| (tile, mould.formula.any(&options)));
+        places.insert(game.layout.spot(&Hole::name(index)).ok()?, tiles.collect());
+    }
+    let is_there = |(&spot, tiles): (&Spot, &BTreeMap<Tile, Literal>)| {
+        (spot, mould.formula.any(&tiles.values().copied().collect::<Vec<_>>()))
+    };
+    let there: BTreeMap<_, _> = places.iter().map(is_there).collect();
+
+    let sequences = |tile: Tile| {
+        (0..6)
+            .map(move |steps| (steps, tile.rotated(steps)))
+            .take_while(move |&(steps, way)| steps == 0 || way != tile)
+    };
+    let count = places.values().flat_map(BTreeMap::keys).flat_map(|&tile| sequences(tile)).count();
+    let mut choices = mould.choose(count).into_iter();
+    let formula = &mut mould.formula;
+    let mut shows = BTreeMap::new();
+    for (&spot, tiles) in &places {
+        let mut all = Vec::new();
+        for (&tile, &lies_here) in tiles {
+            let ways: Vec<_> = sequences(tile).map(|way| way.1).zip(&mut choices).collect();
+            let literals: Vec<_> = ways.iter().map(|way| way.1).collect();
+            literals.iter().for_each(|&way| formula.clause([!way, lies_here]));
+            formula.at_most_one(&literals);
+            formula.clause(literals.into_iter().chain([!lies_here]));
+            all.extend(ways);
+        }
+        for (side, colour) in
+            (0..6).flat_map(|side| (0..game.colours.max(2)).map(move |colour| (side, colour)))
+        {
+            let showing: Vec<_> =
+                all.iter().filter(|way| way.0.0[side] == colour).map(|way| way.1).collect();
+            shows.insert((spot, side, colour), formula.any(&showing));
+        }
+    }
+    for (&(spot, side, colour), &shown) in &shows {
+        let other = spot + GRID.step(side);
+        if let Some(&is_there) = there.get(&other) {
+            formula.clause([!shown, shows[&(other, GRID.opposite(side), colour)], !is_there]);
+        }
+    }
+    let states = |&(spot, side): &(Spot, _)| {
+        (0..game.colours.max(2)).map(|colour| shows[&(spot, side, colour)]).collect()
+    };
+    mould.ports = game.port_edges.iter().map(states).collect();
+    Some(mould)
+}

@@ -1,0 +1,376 @@
+//! Yosenabe, after Iwamoto, "Yosenabe is NP-complete": each circle sends a straight arrow into a
+//! grey area, and the circles that an area receives add up to its total.
+//!
+//! A choice is an arrow: a circle, and a grey cell in line with it. The engine is offered only
+//! those that the rules allow, and the checker is asked about any.
+
+mod check;
+mod drawing;
+mod puzzlink;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Value, json};
+
+use super::Rules;
+use super::board::{Cell, Grid, Layout, Spot, number, regions};
+use super::condition::{Condition, Statement};
+use super::filling::{Breach, Filling, Port, any_of, declared, two_states};
+use super::picture::Picture;
+use crate::gadget::{Error, Item, Result, Table, keyword};
+use crate::sat::{Formula, Literal, TooLarge};
+pub(super) use puzzlink::{from_saved, from_url};
+
+const MAX_VALUE: u32 = 255;
+const MAX_ARROWS: usize = 4_000_000;
+
+/// A total or a circle of 0 is a `?`, which stands for any positive number.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Square {
+    grey: bool,
+    total: Option<u32>,
+    circle: Option<u32>,
+}
+
+impl Square {
+    fn read(word: &str) -> Result<Option<Self>> {
+        let help =
+            "write `.`, a circle such as `o2`, a grey cell `#`, or one with a total such as `#3`";
+        let value = |digits: &str| match digits {
+            "?" => Ok(Some(0)),
+            _ => {
+                number("a number", digits, 1, MAX_VALUE).map(Some).map_err(|error| error.help(help))
+            }
+        };
+        let (grey, rest) = word.strip_prefix('#').map_or((false, word), |rest| (true, rest));
+        Ok(Some(match (grey, rest, rest.strip_prefix(['o', 'O'])) {
+            (false, ".", _) | (true, "", _) => Self { grey, ..Self::default() },
+            (_, _, Some(digits)) => Self { grey, total: None, circle: value(digits)? },
+            (true, _, None) => Self { grey, total: value(rest)?, circle: None },
+            (false, ..) => return Err(Error::new(format!("unknown cell `{word}`")).help(help)),
+        }))
+    }
+}
+
+impl Cell for Square {
+    const GRID: Grid = Grid::Square;
+    const KEYS: &[&str] = &["stop", "crossing"];
+
+    fn own(file: &Table) -> Result<Layout<Self>> {
+        Layout::picture(file, Self::read)
+    }
+
+    /// White is the background, and a bare grey cell may gain a total.
+    fn merged(&self, other: &Self) -> Option<Self> {
+        let bare_grey = Self { grey: true, ..Self::default() };
+        let yields = |one: &Self, to: &Self| {
+            one == to || *one == Self::default() || (*one == bare_grey && to.grey)
+        };
+        if yields(self, other) { Some(*other) } else { yields(other, self).then_some(*self) }
+    }
+}
+
+/// A circle that lies in an area may stay, and its arrow then ends where it starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Arrow {
+    from: Spot,
+    to: Spot,
+}
+
+impl Arrow {
+    fn step(self) -> Spot {
+        let way = self.to - self.from;
+        Spot::new(way.row.signum(), way.column.signum())
+    }
+
+    /// The cells after its start, up to its tip.
+    fn path(self) -> impl Iterator<Item = Spot> {
+        let way = self.to - self.from;
+        (1..=way.row.abs() + way.column.abs())
+            .map(move |length| self.from + self.step().times(length))
+    }
+}
+
+struct Yosenabe {
+    /// A full rectangle.
+    layout: Layout<Square>,
+    areas: Vec<Vec<Spot>>,
+    /// Sorted by their circles.
+    arrows: Vec<Arrow>,
+    /// Whether an arrow must end on the first cell of an area that it enters.
+    stops_first: bool,
+    /// Whether an arrow may pass over an area.
+    crossing: bool,
+    /// The circles that may be used elsewhere, and the grey cells that belong to a neighbour.
+    open: BTreeSet<Spot>,
+    ports: Vec<Port>,
+}
+
+pub(super) fn read(file: &Table) -> Result<Rules> {
+    let mut game = Yosenabe::new(Layout::read(file)?)
+        .and_then(Yosenabe::well_formed)
+        .map_err(|e| e.at(&file.get("board").map_or(&file.place, |board| &board.place).clone()))?;
+    let stops = [("anywhere", false), ("first", true)];
+    game.stops_first =
+        file.optional("stop", |item| item.keyword("place to stop", &stops))?.unwrap_or(false);
+    game.crossing = file.optional("crossing", Item::boolean)?.unwrap_or(true);
+    for (name, _) in declared(file)? {
+        game.open.extend(game.layout.spots(&name.text).map_err(|error| error.at(&name.place))?);
+    }
+    game.ports = Port::read_all(file, true, |name, _| {
+        let spots = game.layout.spots(&name.text)?;
+        let cells = &game.layout.cells;
+        let mut areas =
+            game.areas.iter().filter(|area| spots.iter().any(|spot| area.contains(spot)));
+        match spots[..] {
+            [spot] if cells[&spot].circle.is_some() => {
+                Ok(two_states(["unused", "used"], game.any(|arrow| arrow.from == spot)))
+            }
+            _ if spots.iter().any(|spot| !cells[spot].grey || cells[spot].circle.is_some()) => {
+                Err(name.error(format!(
+                    "the port `{}` is neither one circle nor grey cells",
+                    name.text
+                )))
+            }
+            _ if areas.any(|area| game.total(area).is_some()) => {
+                Err(name.error(format!("the port `{}` lies in an area with a total", name.text)))
+            }
+            _ => Ok(two_states(["empty", "filled"], game.any(|arrow| spots.contains(&arrow.to)))),
+        }
+    })?;
+    Ok(Rules::Filling(Box::new(game)))
+}
+
+impl Yosenabe {
+    fn new(mut layout: Layout<Square>) -> Result<Self> {
+        for spot in Spot::default().to(layout.last()) {
+            layout.cells.entry(spot).or_default();
+        }
+        let cells = &layout.cells;
+        let mut arrows = Vec::new();
+        for (&from, cell) in cells.iter().filter(|(_, cell)| cell.circle.is_some()) {
+            arrows.extend(cell.grey.then_some(Arrow { from, to: from }));
+            for step in Spot::default().around() {
+                let line =
+                    (1..).map_while(|length| cells.get_key_value(&(from + step.times(length))));
+                let tips = line
+                    .take_while(|(_, cell)| cell.circle.is_none())
+                    .filter(|(_, cell)| cell.grey);
+                arrows.extend(tips.map(|(&to, _)| Arrow { from, to }));
+            }
+            if arrows.len() > MAX_ARROWS {
+                return Err(Error::new(format!("a board allows at most {MAX_ARROWS} arrows")));
+            }
+        }
+        let areas =
+            regions(cells.iter().filter(|(_, cell)| cell.grey).map(|(&spot, _)| spot), |_, _| true);
+        Ok(Self {
+            layout,
+            areas,
+            arrows,
+            stops_first: false,
+            crossing: true,
+            open: BTreeSet::new(),
+            ports: Vec::new(),
+        })
+    }
+
+    fn well_formed(self) -> Result<Self> {
+        check::totals(&self).map_err(|fault| Error::new(fault.cause)).map(|()| self)
+    }
+
+    fn total(&self, area: &[Spot]) -> Option<u32> {
+        area.iter().find_map(|spot| self.layout.cells[spot].total)
+    }
+
+    /// Whether an area is a neighbour's, whose rules are not ours to check.
+    fn is_open(&self, area: &[Spot]) -> bool {
+        area.iter().any(|spot| self.open.contains(spot) && self.layout.cells[spot].circle.is_none())
+    }
+
+    fn circles(&self) -> impl Iterator<Item = (Spot, u32)> {
+        self.layout.cells.iter().filter_map(|(&spot, cell)| Some((spot, cell.circle?)))
+    }
+
+    /// That one of the arrows that pass `test` is drawn.
+    fn any(&self, test: impl Fn(&Arrow) -> bool) -> Condition {
+        any_of((0..self.arrows.len()).filter(|&choice| test(&self.arrows[choice])))
+    }
+
+    fn drawn(&self, solution: &[bool]) -> Vec<Arrow> {
+        self.arrows
+            .iter()
+            .zip(solution)
+            .filter(|(_, drawn)| **drawn)
+            .map(|(&arrow, _)| arrow)
+            .collect()
+    }
+
+    fn allows(&self, arrow: Arrow) -> bool {
+        let greys: Vec<_> = arrow.path().map(|spot| self.layout.cells[&spot].grey).collect();
+        let crosses = greys.windows(2).any(|pair| pair == [true, false]);
+        let is_deep = arrow.from != arrow.to && self.layout.cells[&(arrow.to - arrow.step())].grey;
+        (self.crossing || !crosses) && !(self.stops_first && is_deep)
+    }
+}
+
+impl Filling for Yosenabe {
+    fn ports(&self) -> &[Port] {
+        &self.ports
+    }
+
+    fn choices(&self) -> usize {
+        self.arrows.len()
+    }
+
+    fn encode(&self, formula: &mut Formula) -> Result<(), TooLarge> {
+        if check::totals(self).is_err() {
+            formula.clause([]);
+        }
+        let area_of: BTreeMap<_, _> = self
+            .areas
+            .iter()
+            .enumerate()
+            .flat_map(|(index, area)| area.iter().map(move |&spot| (spot, index)))
+            .collect();
+        let mut sent = BTreeMap::<Spot, Vec<Literal>>::new();
+        // For each cell and then each area, the arrows of each circle that reach it.
+        let mut passing = BTreeMap::<Spot, BTreeMap<Spot, Vec<Literal>>>::new();
+        let mut arriving = vec![BTreeMap::<Spot, Vec<Literal>>::new(); self.areas.len()];
+        let mut size = 0;
+        for (choice, &arrow) in self.arrows.iter().enumerate() {
+            let drawn = Literal::of(choice);
+            size += 4 * arrow.path().count();
+            formula.room(size)?;
+            if !self.allows(arrow) {
+                formula.clause([!drawn]);
+                continue;
+            }
+            sent.entry(arrow.from).or_default().push(drawn);
+            arrow.path().for_each(|spot| {
+                passing.entry(spot).or_default().entry(arrow.from).or_default().push(drawn)
+            });
+            arriving[area_of[&arrow.to]].entry(arrow.from).or_default().push(drawn);
+        }
+        for (circle, _) in self.circles() {
+            let arrows = sent.remove(&circle).unwrap_or_default();
+            if self.open.contains(&circle) {
+                formula.at_most_one(&arrows)
+            } else {
+                formula.exactly_one(&arrows)
+            }
+        }
+        for circles in passing.values().filter(|circles| circles.len() > 1) {
+            let circles: Vec<_> = circles.values().map(|arrows| formula.any(arrows)).collect();
+            formula.at_most_one(&circles);
+        }
+        for (area, circles) in
+            self.areas.iter().zip(&arriving).filter(|(area, _)| !self.is_open(area))
+        {
+            let word: Vec<_> = circles.values().map(|arrows| formula.any(arrows)).collect();
+            formula.clause(word.iter().copied());
+            let Some(total) = self.total(area).filter(|&total| total > 0).map(u64::from) else {
+                continue;
+            };
+            let values: Vec<_> = circles
+                .keys()
+                .map(|spot| self.layout.cells[spot].circle.map_or(0, u64::from))
+                .collect();
+            // A state is twice the least sum so far, and one more if a `?` can raise it.
+            let step = |i: usize, state: u64, arrives| {
+                let next = if arrives {
+                    (state + 2 * values[i].max(1)) | u64::from(values[i] == 0)
+                } else {
+                    state
+                };
+                (next / 2 <= total).then_some(next)
+            };
+            formula.accepted(&word, step, |state| state / 2 == total || state % 2 == 1)?;
+        }
+        Ok(())
+    }
+
+    fn check(&self, solution: &[bool]) -> Result<(), Breach> {
+        check::arrows(self, &self.drawn(solution))
+    }
+
+    /// `r -> x`, `r east` or `r used` of circles; `x filled` or `x empty` of cells.
+    fn statement(&self, statement: &Statement<'_>) -> Result<Condition> {
+        let spots = self.layout.spots(statement.subject)?;
+        let each = |test: &dyn Fn(&Arrow) -> bool| {
+            if let Some(spot) = spots.iter().find(|spot| self.layout.cells[spot].circle.is_none()) {
+                return Err(Error::new(format!("there is no circle at {spot}")));
+            }
+            Ok(Condition::all(
+                spots
+                    .iter()
+                    .map(|&spot| self.any(|arrow| arrow.from == spot && test(arrow)))
+                    .collect(),
+            ))
+        };
+        if statement.arrow {
+            let tips = self.layout.spots(statement.predicate)?;
+            return each(&|arrow| tips.contains(&arrow.to));
+        } else if let Ok(side) = Grid::Square.read_side(statement.predicate) {
+            return each(&|arrow| arrow.step() == Grid::Square.step(side));
+        }
+        let words =
+            ["filled", "empty", "used", "north", "east", "south", "west"].map(|word| (word, word));
+        let filled = self.any(|arrow| spots.contains(&arrow.to));
+        match keyword("state", statement.predicate, &words)? {
+            "filled" => Ok(filled),
+            "empty" => Ok(filled.negated()),
+            _ => each(&|_| true),
+        }
+    }
+
+    fn describe(&self, solution: Option<&[bool]>) -> String {
+        drawing::text(self, solution)
+    }
+
+    fn draw(&self, solution: Option<&[bool]>) -> Picture {
+        drawing::picture(self, solution)
+    }
+
+    fn record(&self, solution: &[bool]) -> Value {
+        let arrow = |Arrow { from, to }| json!({ "from": from.to_string(), "to": to.to_string() });
+        self.drawn(solution).into_iter().map(arrow).collect()
+    }
+
+    fn url(&self) -> Option<String> {
+        puzzlink::url(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::games::Gadget;
+    use crate::search::enumerate::brute::{agree, freely};
+
+    #[test]
+    fn the_encoding_agrees_with_brute_force() {
+        const WORDS: [&str; 16] =
+            [".", ".", ".", ".", ".", ".", "#", "#", "#", "#", "#3", "#?", "o1", "o2", "o?", "#o1"];
+        let mut random = fastrand::Rng::with_seed(6);
+        let (mut boards, mut solutions) = (0, 0);
+        while boards < 400 {
+            let mut cells = [(); 12].map(|()| WORDS[random.usize(0..16)]);
+            (cells[random.usize(0..6)], cells[random.usize(6..12)]) = ("o2:a", "#:b");
+            let board = cells.chunks(4).map(|row| row.join(" ")).collect::<Vec<_>>().join("\n");
+            let (stop, crossing) = (["anywhere", "first"][random.usize(0..2)], random.bool());
+            let ports = ["[]", "['a']", "['a', 'b']"][random.usize(0..3)];
+            let text = format!(
+                "format = 1\ngame = 'yosenabe'\nstop = '{stop}'\ncrossing = {crossing}\n\
+                 ports = {ports}\nboard = '''\n{board}'''"
+            );
+            // Some boards have two totals in an area.
+            let Ok(gadget) = Gadget::parse(&text, "test.toml") else { continue };
+            let game = gadget.rules.filling().unwrap();
+            if game.choices() <= 10 {
+                boards += 1;
+                solutions += agree(game, &freely(game.choices()));
+            }
+        }
+        assert!(solutions > 150, "{solutions}");
+    }
+}

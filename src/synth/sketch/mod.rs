@@ -1,0 +1,286 @@
+//! Fills the holes of a sketch so that its claims come out as it expects.
+//!
+//! Where the game has a mould for the holes, a SAT solver proposes gadgets and learns from their
+//! faults (`guided`). Otherwise all are tried in turn (`exhaustive`). Either way, a gadget counts
+//! only once its file has been read and judged like any other.
+
+mod exhaustive;
+mod guided;
+mod text;
+mod wishes;
+
+use std::time::Duration;
+
+use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
+
+use crate::claims::tables::Claim;
+use crate::gadget::{Error, Item, Result, Table, same_keyword};
+use crate::games::{Gadget, sketch};
+use crate::options::Settings;
+use crate::report::Report;
+use crate::sat::Formula;
+use crate::search::budget::{Budget, Limit, Limited};
+use text::Candidate;
+pub(crate) use text::Sketch;
+use wishes::Wishes;
+
+/// All that a search needs to go on after an interruption.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Progress {
+    pub tried: u64,
+    /// The gadget with the fewest pieces so far.
+    pub best: Option<Candidate>,
+    /// The last candidate that `exhaustive` has tried.
+    last: Option<Candidate>,
+    /// The clauses that `guided` has learnt, by the indices of their literals.
+    learnt: Vec<Vec<u32>>,
+}
+
+/// Hears of the progress after each step.
+pub(crate) type Listener<'a> = dyn FnMut(&Progress) -> Result<()> + 'a;
+
+pub(crate) enum Ending {
+    /// [`Progress::best`] is the answer.
+    Complete,
+    /// No gadget whatever could meet the claims.
+    Contradiction(String),
+    Limit(Limit),
+}
+
+/// What stops a search.
+enum Stop {
+    Limit(Limit),
+    Error(Error),
+}
+
+impl From<Limit> for Stop {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
+    }
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+impl Sketch {
+    /// The number of ways to fill the holes.
+    pub fn candidates(&self) -> BigUint {
+        self.holes.iter().map(|hole| BigUint::from(hole.options.len())).product()
+    }
+
+    /// With `fewest`, the search goes on until no gadget with fewer pieces is left.
+    pub fn search(
+        &self,
+        fewest: bool,
+        progress: &mut Progress,
+        listener: &mut Listener<'_>,
+        settings: &Settings,
+    ) -> Result<Ending> {
+        let mut search = || -> Result<Ending, Stop> {
+            let sample = self.sample(settings)?;
+            if let Some(why) = opposed(&sample.claims) {
+                return Ok(Ending::Contradiction(why));
+            }
+            let wishes = match sample.rules.filling() {
+                Some(game) => {
+                    let claims = sample.claims.iter().map(|claim| Claim::read(claim, game));
+                    match Wishes::of(
+                        &claims.collect::<Result<Vec<_>>>()?,
+                        game.ports(),
+                        &settings.budget,
+                    )? {
+                        Ok(wishes) => Some(wishes),
+                        Err(why) => return Ok(Ending::Contradiction(why)),
+                    }
+                }
+                None => None,
+            };
+            match wishes
+                .filter(Wishes::can_guide)
+                .and_then(|wishes| Some((self.mould(settings)?, wishes)))
+            {
+                Some((mould, wishes)) => {
+                    guided::search(self, &mould, &wishes, fewest, progress, listener, settings)?
+                }
+                None => exhaustive::search(self, progress, listener, settings)?,
+            }
+            Ok(Ending::Complete)
+        };
+        match search() {
+            Ok(ending) => Ok(ending),
+            Err(Stop::Limit(limit)) => Ok(Ending::Limit(limit)),
+            Err(Stop::Error(error)) => Err(error),
+        }
+    }
+
+    /// Some candidate that is a well-formed file, so that a slip in the sketch shows at once.
+    fn sample(&self, settings: &Settings) -> Result<Gadget, Stop> {
+        const TRIES: usize = 2000;
+        // With no budget, a report reads all the claims and searches nothing.
+        let expired = Budget::new(None, None, Some(Duration::ZERO), None);
+        let hasty = Settings { budget: expired, ..settings.clone() };
+        let read = |candidate: &[usize]| {
+            let gadget = Gadget::read(&self.fill(candidate, false))?;
+            Report::new(&gadget, &hasty).map(|_| gadget)
+        };
+        let error = match read(&self.fullest()) {
+            Ok(gadget) => return Ok(gadget),
+            Err(error) => error,
+        };
+        let mut random = fastrand::Rng::with_seed(0);
+        for _ in 0..TRIES {
+            settings.budget.check(0)?;
+            if let Ok(gadget) = read(
+                &self
+                    .holes
+                    .iter()
+                    .map(|hole| random.usize(0..hole.options.len()))
+                    .collect::<Vec<_>>(),
+            ) {
+                return Ok(gadget);
+            }
+        }
+        Err(error.into())
+    }
+
+    fn mould(&self, settings: &Settings) -> Option<sketch::Mould> {
+        let filled =
+            Table::parse(&self.fill(&self.fullest(), sketch::names_holes(self.game))).ok()?;
+        let budget = settings.budget.clone();
+        sketch::mould(
+            self.game,
+            &filled,
+            &self.holes,
+            &Formula::default().watched(move || budget.check(0).is_err()),
+        )
+    }
+
+    /// Whether `candidate` is a well-formed gadget whose claims are all as expected.
+    fn accepts(&self, candidate: &[usize], settings: &Settings) -> Limited<bool> {
+        settings.budget.check(0)?;
+        let report = Gadget::read(&self.fill(candidate, false))
+            .and_then(|gadget| Report::new(&gadget, settings));
+        match report {
+            Ok(report) if report.is_as_expected() => Ok(true),
+            Ok(report) if !report.claims.iter().any(|claim| claim.is_surprise()) => {
+                settings.budget.check(0)?;
+                Err(report
+                    .behaviour
+                    .limit()
+                    .unwrap_or(Limit::Capacity("the search for one of a candidate's claims")))
+            }
+            _ => Ok(false),
+        }
+    }
+}
+
+/// Two claims that say the same, word for word, and expect opposite verdicts.
+fn opposed(claims: &[Table]) -> Option<String> {
+    let spelling = |item: &Item| {
+        item.place.source().text()[item.place.span()]
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    let content = |claim: &Table| {
+        let is_heading =
+            |key: &str| ["says", "why", "expect"].iter().any(|own| same_keyword(own, key));
+        let entries = claim.entries().iter().filter(|(key, _)| !is_heading(&key.text));
+        entries
+            .map(|(key, item)| (key.text.clone(), spelling(item)))
+            .collect::<std::collections::BTreeSet<_>>()
+    };
+    let fails = |claim: &Table| {
+        claim
+            .get("expect")
+            .is_some_and(|item| item.text().is_ok_and(|text| same_keyword(text, "fails")))
+    };
+    (0..claims.len()).find_map(|later| {
+        let opposes = |earlier: &Table| {
+            fails(earlier) != fails(&claims[later]) && content(earlier) == content(&claims[later])
+        };
+        let earlier = claims[..later].iter().position(opposes)?;
+        Some(format!(
+            "claims {} and {} say the same, but one is expected to fail",
+            earlier + 1,
+            later + 1
+        ))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gadget::Source;
+    use crate::options::Options;
+
+    /// Both searches must agree on whether there is a gadget, and on its fewest pieces.
+    fn agree(text: &str) -> bool {
+        let sketch =
+            Sketch::read(Source::new("test.toml".as_ref(), &format!("format = 1\n{text}")))
+                .unwrap();
+        let options = Options { threads: Some(1), ..Options::default() };
+        let both = |settings: &Settings| {
+            assert!(sketch.mould(settings).is_some(), "{text}");
+            let [mut guided, mut plain] = [(); 2].map(|()| Progress::default());
+            let ending = sketch.search(true, &mut guided, &mut |_| Ok(()), settings).unwrap();
+            assert!(matches!(ending, Ending::Complete) && guided.last.is_none(), "{text}");
+            assert!(exhaustive::search(&sketch, &mut plain, &mut |_| Ok(()), settings).is_ok());
+            [guided, plain].map(|progress| progress.best.map(|best| sketch.pieces(&best)))
+        };
+        let [guided, plain] = options.run(None, both).unwrap();
+        assert_eq!(guided, plain, "{text}");
+        plain.is_some()
+    }
+
+    /// A claim of some counts for two ports. At least one row has a solution.
+    fn table(random: &mut fastrand::Rng, likely: [u8; 4]) -> String {
+        let mut counts =
+            likely.map(|count| if random.u8(0..5) == 0 { random.u8(0..3) } else { count });
+        counts[1] = counts[1].max(u8::from(counts == [0; 4]));
+        let [w, x, y, z] = counts;
+        format!(
+            "\ninputs = ['a']\noutputs = ['b']\n[[claim]]\ntable = '''a b\n0 0 {w}\n0 1 {x}\n1 0 {y}\n1 1 {z}'''"
+        )
+    }
+
+    fn some_are_found(rounds: usize, mut sketch: impl FnMut(&mut fastrand::Rng) -> String) {
+        let mut random = fastrand::Rng::with_seed(8);
+        let found = (0..rounds).filter(|_| agree(&sketch(&mut random))).count();
+        assert!(0 < found && found < rounds, "{found} of {rounds}");
+    }
+
+    #[test]
+    fn the_guided_search_agrees_with_trying_all_in_tantrix() {
+        some_are_found(20, |random| {
+            let (a, b) = (random.u8(3..=5), random.u8(1..=5));
+            let board = format!("board = '''\n. *(3|{b}):b .\n*(.|3|8) . *\n. *(3|{a}):a .'''");
+            format!("game = 'tantrix'\ncolours = 2\n{board}{}", table(random, [1, 0, 0, 1]))
+        });
+    }
+
+    #[test]
+    fn the_guided_search_agrees_with_trying_all_in_double_choco() {
+        some_are_found(16, |random| {
+            let board = "board = '''\n2:a #2:a\n*(2|.|1) *(#2|#|_)\n*(.|2):b *(#2|#):b\n*(_|.|#) *(_|#1|.)'''";
+            format!("game = 'double-choco'\n{board}{}", table(random, [0, 1, 1, 0]))
+        });
+    }
+
+    #[test]
+    fn the_guided_search_agrees_with_trying_all_in_nonogram() {
+        some_are_found(8, |random| {
+            let clues = "rows = ['*', '1', '*']\ncolumns = ['*', '*', 1]\nboard = '''\n.:a . .\n. .:b .\n. . .'''";
+            format!("game = 'nonogram'\n{clues}{}", table(random, [1, 0, 0, 1]))
+        });
+        some_are_found(8, |random| {
+            let clues = "band = 3\nholes = [0, 1]\nrows = [0, '*', '*', 0]\ncolumns = ['*', '*', '*(0|1|2)', '*']";
+            let board = "board = '''\n. . . .\no:a . . o:b\no . . o\n. . . .'''";
+            format!("game = 'nonogram'\n{clues}\n{board}{}", table(random, [1, 1, 1, 1]))
+        });
+    }
+}

@@ -1,0 +1,95 @@
+//! What the claims of a sketch ask of its profile table, put together.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use num_bigint::BigUint;
+
+use crate::behaviour::profiles::spelled;
+use crate::claims::Verdict;
+use crate::claims::tables::{Claim, Demand};
+use crate::games::filling::{self, Port};
+use crate::search::budget::{Budget, Limited};
+use crate::search::enumerate::too_large;
+
+/// A gadget is asked to show this many solutions of some rows at most. Beyond that it is only judged.
+const MOST_SHOWN: usize = 8;
+
+/// Some rows have at least `count` solutions between them, or exactly so many.
+pub(super) struct Wish {
+    pub rows: Vec<Vec<usize>>,
+    pub count: usize,
+    pub is_exact: bool,
+}
+
+/// Every gadget that meets the claims meets these. Rows are the states of the ports.
+pub(super) struct Wishes {
+    pub solvable: Vec<Wish>,
+    pub unsolvable: Vec<Vec<usize>>,
+}
+
+/// The least and the most solutions.
+type Bounds = (BigUint, Option<BigUint>);
+
+impl Wishes {
+    /// Or why the claims contradict each other.
+    pub fn of(claims: &[Claim], ports: &[Port], budget: &Budget) -> Limited<Result<Self, String>> {
+        let states = filling::rows(ports).map_err(too_large)?;
+        let mut demands = Vec::new();
+        for claim in claims.iter().filter(|claim| claim.heading.expect == Verdict::Holds) {
+            demands.extend(claim.demands(budget)?.into_iter().flatten());
+        }
+        let is_barren = |demand: &&Demand| demand.most == Some(BigUint::ZERO);
+        let mut barren: BTreeSet<_> =
+            demands.iter().filter(is_barren).flat_map(|demand| demand.rows.clone()).collect();
+        let mut bounds = BTreeMap::<Vec<usize>, Bounds>::new();
+        for Demand { rows, least, most, about, .. } in &demands {
+            let rows: Vec<_> = rows.iter().copied().filter(|row| !barren.contains(row)).collect();
+            let about = if about.is_empty() { "in all".into() } else { format!("with {about}") };
+            let known = bounds
+                .entry(rows.clone())
+                .or_insert((BigUint::ZERO, rows.is_empty().then_some(BigUint::ZERO)));
+            *known = (least.max(&known.0).clone(), most.iter().chain(&known.1).min().cloned());
+            if let Some(most) = known.1.as_ref().filter(|most| **most < known.0) {
+                return Ok(Err(format!(
+                    "they ask for at least {} and at most {most} solutions {about}",
+                    known.0
+                )));
+            }
+        }
+        // A total that its single rows use up makes each of them exact.
+        for (rows, (_, most)) in bounds.clone().into_iter().filter(|(rows, _)| rows.len() > 1) {
+            let least =
+                |row: &usize| bounds.get(&vec![*row]).map_or(BigUint::ZERO, |own| own.0.clone());
+            let leasts: Vec<_> = rows.iter().map(least).collect();
+            let (sum, Some(most)) = (leasts.iter().sum::<BigUint>(), most) else { continue };
+            if sum > most {
+                let first = spelled(ports, &states[rows[0]]);
+                return Ok(Err(format!(
+                    "they allow {most} solutions in {} rows from {first} on, and ask for {sum} there",
+                    rows.len()
+                )));
+            } else if sum == most {
+                bounds.remove(&rows);
+                for (row, least) in rows.into_iter().zip(leasts) {
+                    barren.extend((least == BigUint::ZERO).then_some(row));
+                    bounds.insert(vec![row], (least.clone(), Some(least)));
+                }
+            }
+        }
+        let wish = |(rows, (least, most)): (Vec<usize>, Bounds)| {
+            let count = usize::try_from(&least).map_or(MOST_SHOWN, |least| least.min(MOST_SHOWN));
+            let rows = rows.into_iter().map(|row| states[row].clone()).collect();
+            (count > 0).then_some(Wish { rows, count, is_exact: most == Some(count.into()) })
+        };
+        let solvable = bounds.into_iter().filter_map(wish).collect();
+        Ok(Ok(Self {
+            solvable,
+            unsolvable: barren.into_iter().map(|row| states[row].clone()).collect(),
+        }))
+    }
+
+    /// The guided search keeps a copy of the rules for each solution that is asked for.
+    pub fn can_guide(&self) -> bool {
+        (1..=256).contains(&self.solvable.iter().map(|wish| wish.count).sum::<usize>())
+    }
+}
