@@ -8,9 +8,11 @@ use similar::TextDiff;
 
 use super::files::{self, Found};
 use super::flags::Search;
+use super::watch::Watch;
 use super::{Status, console, report};
 use crate::claims::Verdict;
 use crate::gadget::Result;
+use crate::render::junit::JUnit;
 use crate::render::{Index, text, words};
 use crate::report::Report;
 
@@ -25,6 +27,11 @@ pub(super) struct Arguments {
     /// Also check that the reports in this folder are current
     #[arg(long, value_name = "DIR")]
     against: Option<PathBuf>,
+    /// Also write the verdicts to this file, as JUnit XML
+    #[arg(long, value_name = "PATH")]
+    junit: Option<PathBuf>,
+    #[command(flatten)]
+    watch: Watch,
     #[command(flatten)]
     search: Search,
 }
@@ -43,6 +50,10 @@ pub(super) fn summary(found: &Found, report: &Report) -> String {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
+    arguments.watch.run(&arguments.paths, || once(arguments))
+}
+
+fn once(arguments: &Arguments) -> Result<Status> {
     let all = files::gadgets(&arguments.paths)?;
     let against = arguments.against.as_deref();
     let mut unclaimed = Vec::new();
@@ -50,21 +61,23 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
         report::distinct(&all)?;
         unclaimed = files::below(folder)?;
     }
-    let (mut claims, mut stale, mut index) = (Vec::new(), 0, Index::default());
+    let (mut claims, mut stale, mut index) = (Vec::new(), Vec::new(), Index::default());
+    let (mut junit, mut refused) = (JUnit::default(), Vec::new());
     let mut compare = |folder: &Path, pages: Vec<report::Page>| {
         for (name, text) in pages {
             let path = folder.join(name);
             unclaimed.retain(|other| *other != path);
             if let Some(change) = change(&path, &text)? {
                 console::print(&change)?;
-                stale += 1;
+                stale.push((path, change));
             }
         }
         Ok(Status::AsExpected)
     };
     let mut status = arguments.search.run(|settings| {
-        report::each_report(&all, settings, |found, gadget, explored| {
+        report::each_report(&all, settings, &mut refused, |found, gadget, explored| {
             console::print(&summary(found, explored))?;
+            junit.explored(&found.path, explored);
             claims.extend(explored.claims.iter().cloned());
             let Some(folder) = against else { return Ok(Status::AsExpected) };
             compare(folder, report::pages(found, gadget, explored, settings, &mut index))
@@ -81,21 +94,24 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     if status == Status::AsExpected && arguments.paths.iter().all(|path| path.is_dir()) {
         let is_readme = |path: &Path| path.file_stem().is_some_and(|stem| stem == "README");
         for path in unclaimed.iter().filter(|path| report::is_report(path) && !is_readme(path)) {
-            console::print(&format!(
-                "stale: {} belongs to no gadget; delete it\n",
-                path.display()
-            ))?;
-            stale += 1;
+            let change = format!("stale: {} belongs to no gadget; delete it\n", path.display());
+            console::print(&change)?;
+            stale.push((path.clone(), change));
         }
+    }
+    if let Some(path) = &arguments.junit {
+        refused.iter().for_each(|(file, error)| junit.refused(file, error));
+        stale.iter().for_each(|(file, change)| junit.stale(file, change));
+        files::write(path, &junit.document())?;
     }
     console::print(&format!(
         "\n{}, {}\n",
         words::counted(all.len(), "file"),
         words::tally(&claims)
     ))?;
-    if let Some(folder) = against.filter(|_| stale > 0) {
+    if let Some(folder) = against.filter(|_| !stale.is_empty()) {
         let paths: Vec<_> = arguments.paths.iter().map(|path| path.to_string_lossy()).collect();
-        let (count, command) = (words::counted(stale, "stale report"), paths.join(" "));
+        let (count, command) = (words::counted(stale.len(), "stale report"), paths.join(" "));
         console::print(&format!(
             "{count}. To renew: explore report {command} --out {}\n",
             folder.display()

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::flags::{Search, one_of};
+use super::watch::Watch;
 use super::{Status, console, files, tables};
 use crate::gadget::{Error, Result};
 use crate::games::import::Imported;
@@ -34,6 +35,8 @@ pub(super) struct Arguments {
     #[arg(long, default_value = "ports", value_parser = one_of(View::KEYWORDS))]
     view: View,
     #[command(flatten)]
+    watch: Watch,
+    #[command(flatten)]
     search: Search,
     #[command(flatten)]
     proofs: tables::Proofs,
@@ -43,6 +46,10 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
+    arguments.watch.run(&arguments.files, || once(arguments))
+}
+
+fn once(arguments: &Arguments) -> Result<Status> {
     let formats =
         arguments.output.iter().map(|path| Format::of(path)).collect::<Result<Vec<_>>>()?;
     let outputs = || arguments.output.iter().zip(formats.iter().copied());

@@ -1,5 +1,6 @@
 //! The `explore` command: one file for each of its commands.
 
+mod aids;
 mod check;
 mod compare;
 mod console;
@@ -14,6 +15,7 @@ mod solve;
 mod synth;
 mod tables;
 mod two_player;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -58,6 +60,8 @@ enum Command {
     Reduce(reduce::Arguments),
     /// Search for a gadget, or prove that there is none within bounds
     Synth(synth::Arguments),
+    #[command(flatten)]
+    Aid(aids::Aid),
 }
 
 /// How a command ends. Of several, the greatest counts: a known surprise outweighs a limit.
@@ -104,6 +108,7 @@ pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let status: Result<Status> = match &cli.command {
         None => explore::run(&cli.explore),
+        Some(Command::Aid(aid)) => aids::run(aid),
         Some(Command::Check(arguments)) => check::run(arguments),
         Some(Command::Report(arguments)) => report::run(arguments),
         Some(Command::Replay(arguments)) => replay::run(arguments),

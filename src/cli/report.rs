@@ -102,10 +102,11 @@ pub(super) fn distinct(all: &[Found]) -> Result<()> {
     Ok(())
 }
 
-/// Explores each file in turn, and goes on past a bad one. Sketches are only parsed and listed.
+/// Explores each file in turn, and goes on past those that are `refused`. Sketches are only parsed and listed.
 pub(super) fn each_report(
     all: &[Found],
     settings: &Settings,
+    refused: &mut Vec<(PathBuf, Error)>,
     mut visit: impl FnMut(&Found, &Gadget, &Report) -> Result<Status>,
 ) -> Result<Status> {
     let mut status = Status::AsExpected;
@@ -127,7 +128,10 @@ pub(super) fn each_report(
                 ))?;
                 Status::AsExpected
             }
-            Err(error) => Status::after(&error),
+            Err(error) => {
+                refused.push((found.path.clone(), error.clone()));
+                Status::after(&error)
+            }
         });
     }
     Ok(status)
@@ -138,7 +142,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     distinct(&all)?;
     let mut index = Index::default();
     let status = arguments.search.run(|settings| {
-        each_report(&all, settings, |found, gadget, report| {
+        each_report(&all, settings, &mut Vec::new(), |found, gadget, report| {
             console::print(&super::check::summary(found, report))?;
             for (name, text) in pages(found, gadget, report, settings, &mut index) {
                 files::write(&arguments.out.join(name), &text)?;

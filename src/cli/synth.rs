@@ -69,6 +69,10 @@ impl Arguments {
 
     /// The path by which the gadget that is found has to name `file`.
     fn path_to(&self, file: &Path) -> String {
+        if !file.exists() {
+            // It is a built-in gadget, which has its name everywhere.
+            return file.to_string_lossy().into_owned();
+        }
         let (home, file) = (self.home(), resolved(file));
         let folder = home.parent().unwrap_or(&home);
         let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();

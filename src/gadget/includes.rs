@@ -7,16 +7,23 @@ use rustc_hash::FxHashMap;
 
 use super::error::Result;
 use super::item::{Table, Word};
+use super::library;
 use super::source::Source;
 
 const MAX_NESTING: usize = 64;
 
 impl Word {
     /// The word as a path, relative to the file that it stands in. `\` separates folders too.
+    ///
+    /// Where there is no such file, it may name a built-in gadget.
     pub fn path(&self) -> PathBuf {
         let folder = self.place.source().path().parent().unwrap_or(Path::new(""));
         let exact = folder.join(&self.text);
-        if exact.exists() { exact } else { folder.join(self.text.replace('\\', "/")) }
+        let path = if exact.exists() { exact } else { folder.join(self.text.replace('\\', "/")) };
+        if path.exists() {
+            return path;
+        }
+        library::file(&path).map(|(path, _)| path).or_else(|| library::named(&self.text)).unwrap_or(path)
     }
 
     /// The text of the file that the word names.
@@ -25,7 +32,8 @@ impl Word {
         if path.exists() && !path.is_file() {
             return Err(self.error(format!("`{}` is not a file", self.text)));
         }
-        Source::read(&path).map_err(|error| error.at(&self.place))
+        let hinted = |error| if path.exists() { error } else { library::suggest(error, &self.text) };
+        Source::read(&path).map_err(|error| hinted(error).at(&self.place))
     }
 }
 

@@ -1,34 +1,28 @@
-//! The gadget files that are built into the program, for `reduce` to build from.
+//! The gadgets that are built in. `ncl/and` names the file `gadgets/ncl/and.toml` of the project.
 //!
-//! They have paths in a folder of their own, so that they can name each other as parts.
+//! They have paths of their own, below [`ROOT`], so that they find each other as other files do.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
+use super::error::Error;
+use super::words::nearest;
 use super::{Source, Table};
 
-const FOLDER: &str = "<library>";
+const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
+const ROOT: &str = "<library>";
 
-macro_rules! files {
-    ($($name:literal)*) => {
-        &[$((concat!($name, ".toml"), include_str!(concat!("../../gadgets/", $name, ".toml")))),*]
-    };
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+    FILES.iter().filter_map(|(file, _)| file.strip_suffix(".toml"))
 }
 
-const FILES: &[(&str, &str)] = files![
-    "crossover" "half_crossover" "ncl/and" "ncl/or" "ncl/fanout" "ncl/choice"
-    "klondike/and" "klondike/or" "klondike/fanout" "klondike/choice"
-    "mahjong/and" "mahjong/or" "mahjong/fanout" "mahjong/choice" "mahjong/victory"
-    "shisen_sho/variable" "shisen_sho/clause" "shisen_sho/formula"
-    "tantrix/two_and" "tantrix/two_bool" "tantrix/two_copy" "tantrix/two_move" "tantrix/two_not"
-    "tantrix/two_test_false" "tantrix/two_test_true" "tantrix/two_wire" "tantrix/two_wire_odd"
-    "tantrix/three_and_wide" "tantrix/three_bool" "tantrix/three_copy" "tantrix/three_cross"
-    "tantrix/three_move" "tantrix/three_not" "tantrix/three_test_false" "tantrix/three_test_true"
-    "tantrix/three_wire" "tantrix/three_wire_odd"
-];
+/// The path of the gadget of this name, if there is one.
+pub(crate) fn named(name: &str) -> Option<PathBuf> {
+    let name = name.replace('\\', "/");
+    names().any(|known| known == name).then(|| path(&name))
+}
 
-/// The path of the file that is `gadgets/NAME.toml` in the project.
 pub(crate) fn path(name: &str) -> PathBuf {
-    Path::new(FOLDER).join(format!("{name}.toml"))
+    Path::new(ROOT).join(format!("{name}.toml"))
 }
 
 pub(crate) fn table(name: &str) -> Table {
@@ -36,7 +30,25 @@ pub(crate) fn table(name: &str) -> Table {
     table.expect("the library is well formed")
 }
 
-pub(super) fn text(path: &Path) -> Option<&'static str> {
-    let name = path.strip_prefix(FOLDER).ok()?;
-    FILES.iter().find(|file| Path::new(file.0) == name).map(|file| file.1)
+/// The path without its `..`, and the text, if `path` leads to a file of the library.
+pub(super) fn file(path: &Path) -> Option<(PathBuf, &'static str)> {
+    let mut steps = Vec::new();
+    for step in path.strip_prefix(ROOT).ok()?.components() {
+        match step {
+            Component::ParentDir => _ = steps.pop()?,
+            step => steps.push(step.as_os_str().to_str()?),
+        }
+    }
+    let wanted = steps.join("/");
+    let (name, text) = FILES.iter().find(|(name, _)| *name == wanted)?;
+    Some((Path::new(ROOT).join(name), text))
+}
+
+/// Adds a hint to the error about a missing file, if a built-in gadget may have been meant.
+pub(super) fn suggest(error: Error, path: &str) -> Error {
+    let name = path.trim_start_matches("gadgets/").trim_end_matches(".toml");
+    match nearest(name, &names().collect::<Vec<_>>()) {
+        Some(near) => error.help(format!("did you mean the built-in gadget `{near}`?")),
+        None => error,
+    }
 }

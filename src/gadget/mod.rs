@@ -8,6 +8,7 @@ mod includes;
 mod item;
 pub(crate) mod library;
 mod source;
+pub(crate) mod watch;
 mod words;
 
 pub use error::Error;

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::error::{Error, Result};
+use super::{library, watch};
 
 pub(crate) const MAX_FILE_BYTES: u64 = 16 << 20;
 
@@ -17,12 +18,16 @@ pub(crate) struct Source {
 }
 
 impl Source {
+    /// Where there is no such file, `path` may be the name of a built-in gadget.
     pub fn read(path: &Path) -> Result<Arc<Self>> {
-        if let Some(text) = super::library::text(path) {
-            return Ok(Self::new(path, text));
+        watch::note(path);
+        let named = path.to_str().filter(|_| !path.exists()).and_then(library::named);
+        if let Some((path, text)) = library::file(named.as_deref().unwrap_or(path)) {
+            return Ok(Self::new(&path, text));
         }
         let refuse = |cause: &dyn fmt::Display| {
-            Error::new(format!("cannot read `{}`: {cause}", path.display()))
+            let error = Error::new(format!("cannot read `{}`: {cause}", path.display()));
+            if path.exists() { error } else { library::suggest(error, &path.to_string_lossy()) }
         };
         let mut bytes = Vec::new();
         File::open(path)

@@ -128,6 +128,9 @@ impl Gadget {
 
 /// The header of a gadget file, or of the file of one of its parts.
 pub(crate) fn header(file: &Table) -> Result<Header> {
-    let names: Vec<_> = GAMES.iter().map(|(name, _)| *name).collect();
-    Header::read(file, &names)
+    Header::read(file, &names().collect::<Vec<_>>())
+}
+
+pub(crate) fn names<'a>() -> impl Iterator<Item = &'a str> {
+    GAMES.iter().map(|(name, _)| *name)
 }

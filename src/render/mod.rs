@@ -9,6 +9,7 @@ mod format;
 mod html;
 mod index;
 pub(crate) mod json;
+pub(crate) mod junit;
 mod layout;
 mod markdown;
 pub(crate) mod outcomes;

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod commands;
+mod aids;
 mod docs;
 mod fillings;
 mod limits;

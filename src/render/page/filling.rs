@@ -48,17 +48,10 @@ pub(super) fn stage(
             tour.title += &format!(", of which this page has {}", tour.frames.len());
         }
     }
-    let button = |row: usize| {
-        let number = claims.len() + row;
-        stage
-            .tours
-            .contains_key(&number)
-            .then(|| format!("<button data-tour=\"{number}\">Show</button>"))
-    };
     stage.panels = format!(
         "<h2>Profile table</h2>\n<p class=\"aside\">{}</p>\n{}",
         escaped(&profiles::roles(&table.ports).unwrap_or_default()),
-        html::table(&summary, button)
+        html::table(&summary, |row| stage.button(claims.len() + row, "Show"))
     );
     stage.hint = "Click a row of the table to see its solutions.";
     Ok(stage)

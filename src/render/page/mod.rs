@@ -75,6 +75,11 @@ impl Stage {
         })
     }
 
+    /// The button of a tour, if there is such a tour.
+    fn button(&self, tour: usize, text: &str) -> Option<String> {
+        self.tours.contains_key(&tour).then(|| format!("<button data-tour=\"{tour}\">{text}</button>"))
+    }
+
     /// A choice of the openings, on which those of one name are numbered.
     fn menu(&self) -> String {
         let hidden = if self.openings.len() > 1 { "" } else { " hidden" };
@@ -147,10 +152,8 @@ fn claims(report: &Report, stage: &Stage) -> String {
     }
     let mut text = format!("<h2>{}</h2>\n<ul class=\"claims\">\n", words::tally(&report.claims));
     for (number, claim) in report.claims.iter().enumerate() {
-        let button = stage.tours.get(&number).map(|tour| {
-            let what = if tour.moves.is_empty() { "Show" } else { "Step through" };
-            format!("<button data-tour=\"{number}\">{what}</button>")
-        });
+        let has_moves = stage.tours.get(&number).is_some_and(|tour| !tour.moves.is_empty());
+        let button = stage.button(number, if has_moves { "Step through" } else { "Show" });
         text += &html::claim(claim, report.has_several_starts(), &button.unwrap_or_default());
     }
     text + "</ul>\n"

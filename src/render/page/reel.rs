@@ -9,7 +9,7 @@ use crate::games::scene::Scene;
 use crate::search::automaton::Numbering;
 
 /// A game that does not fit whole gets only this share of its room, since no share would be enough.
-const TASTE: usize = 12;
+const TASTE: usize = 6;
 
 /// What a page needs of a game with moves, whether it has one player or two.
 pub(super) trait Playable {

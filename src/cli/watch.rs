@@ -1,0 +1,41 @@
+//! `--watch`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+
+use super::{Status, console, files};
+use crate::gadget::Result;
+use crate::gadget::watch::{Stamp, read_by};
+
+const POLL: Duration = Duration::from_millis(150);
+
+#[derive(Args)]
+pub(super) struct Watch {
+    /// Run again whenever one of the files, or a file that they name, is saved
+    #[arg(long)]
+    watch: bool,
+}
+
+impl Watch {
+    /// Does `work` on the gadgets at `paths`: once, or until the process is ended.
+    pub fn run(&self, paths: &[PathBuf], work: impl Fn() -> Result<Status>) -> Result<Status> {
+        if !self.watch {
+            return work();
+        }
+        let listing = || -> Vec<_> {
+            files::gadgets(paths).into_iter().flatten().map(|found| found.path).collect()
+        };
+        loop {
+            let listed = listing();
+            let stamps = read_by(|| _ = work().map_err(|error| Status::after(&error)));
+            console::complain(&"\nwaiting for a change; Ctrl-C ends");
+            while stamps.iter().all(Stamp::is_current) && listing() == listed {
+                std::thread::sleep(POLL);
+            }
+            // An editor may save in several steps.
+            std::thread::sleep(POLL);
+        }
+    }
+}

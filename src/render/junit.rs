@@ -1,0 +1,77 @@
+//! Verdicts as JUnit XML: a suite for each file, and a case for each claim.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use super::svg::escaped;
+use super::{text, words};
+use crate::claims::Verdict;
+use crate::report::Report;
+
+const FAILURE: &str = "failure";
+const ERROR: &str = "error";
+
+struct Case {
+    file: String,
+    name: String,
+    /// Whether it is a failure or an error, in a line, and in full.
+    fault: Option<(&'static str, String, String)>,
+}
+
+/// What was not as expected is a failure. What could not be decided is an error, and never passes.
+#[derive(Default)]
+pub(crate) struct JUnit(Vec<Case>);
+
+impl JUnit {
+    fn add(&mut self, file: &Path, name: &str, fault: Option<(&'static str, String, String)>) {
+        self.0.push(Case { file: file.display().to_string(), name: words::flowed(name), fault });
+    }
+
+    pub fn explored(&mut self, file: &Path, report: &Report) {
+        let limit = report.behaviour.limit().map(|limit| format!("the search reached {limit}"));
+        if limit.is_some() || report.claims.is_empty() {
+            self.add(file, "it is explored", limit.map(|limit| (ERROR, "unknown".into(), limit)));
+        }
+        for claim in &report.claims {
+            let kind = match claim.verdict {
+                Verdict::Unknown => Some(ERROR),
+                _ => claim.is_surprise().then_some(FAILURE),
+            };
+            let evidence = || text::judgement(claim, report.has_several_starts());
+            let fault = kind.map(|kind| (kind, words::verdict(claim).into(), evidence()));
+            self.add(file, &claim.heading.says, fault);
+        }
+    }
+
+    pub fn refused(&mut self, file: &Path, why: &dyn Display) {
+        self.add(file, "it is read", Some((ERROR, "bad input".into(), why.to_string())));
+    }
+
+    pub fn stale(&mut self, file: &Path, change: &str) {
+        self.add(file, "it is current", Some((FAILURE, "stale".into(), change.into())));
+    }
+
+    pub fn document(&self) -> String {
+        let counts = |cases: &[Case]| {
+            let kinds = || cases.iter().filter_map(|case| Some(case.fault.as_ref()?.0));
+            let [failures, errors] = [FAILURE, ERROR].map(|kind| kinds().filter(|&k| k == kind).count());
+            format!(r#"tests="{}" failures="{failures}" errors="{errors}""#, cases.len())
+        };
+        let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+        xml += &format!("<testsuites name=\"explore check\" {}>\n", counts(&self.0));
+        for cases in self.0.chunk_by(|a, b| a.file == b.file) {
+            let file = escaped(&cases[0].file);
+            xml += &format!("  <testsuite name=\"{file}\" {}>\n", counts(cases));
+            for case in cases {
+                xml += &format!("    <testcase classname=\"{file}\" name=\"{}\">", escaped(&case.name));
+                if let Some((kind, message, details)) = &case.fault {
+                    let details: Vec<_> = details.lines().map(escaped).collect();
+                    xml += &format!("<{kind} message=\"{message}\">{}</{kind}>", details.join("\n"));
+                }
+                xml += "</testcase>\n";
+            }
+            xml += "  </testsuite>\n";
+        }
+        xml + "</testsuites>\n"
+    }
+}
