@@ -14,6 +14,8 @@ use crate::report::Report;
 const MOST_ROWS: usize = 32;
 const TITLE: &str = "Gadgets and their verdicts";
 const FAILURES: &str = "Statements that fail";
+const CAVEAT: &str = "Each is about the gadget in its file, which may differ from the source's figure. \
+    Some are failures that the source itself reports.";
 
 /// A gadget, and the files that were written for it.
 struct Entry {
@@ -124,7 +126,7 @@ impl Index {
             format!("<ul class=\"claims\">\n{}</ul>\n", items.collect::<String>())
         };
         for (place, entry) in self.failing().into_iter().enumerate() {
-            body.extend((place == 0).then(|| format!("<h2>{FAILURES}</h2>\n")));
+            body.extend((place == 0).then(|| format!("<h2>{FAILURES}</h2>\n<p>{CAVEAT}</p>\n")));
             body += &(heading(entry) + &list(entry, entry.failures()));
         }
         for (game, entries) in games {
@@ -160,7 +162,7 @@ impl Index {
             format!("\n### [{}]({link})\n\n{}\n", plain(&header.name), about.join(" · "))
         };
         for (place, entry) in self.failing().into_iter().enumerate() {
-            text.extend((place == 0).then(|| format!("\n## {FAILURES}\n")));
+            text.extend((place == 0).then(|| format!("\n## {FAILURES}\n\n{CAVEAT}\n")));
             text += &(heading(entry) + &markdown::claims(entry.failures(), entry.several_starts));
         }
         for (game, entries) in self.games() {

@@ -138,6 +138,31 @@ onPage("a row of a table shows its solutions", ["gadgets/tantrix/three_wire_bare
   assert.equal(pictures.size, count + 1);
 });
 
+onPage("tiles leave in pairs", ["gadgets/mahjong/and.toml"], async () => {
+  const tiles = () => tab.locator("#handles g").count();
+  await tab.locator("#moves button", { hasText: /^a$/ }).click();
+  await tab.locator("#handles g:not(.free)").first().click();
+  assert.match(await status(), /is illegal: /);
+  await tab.locator("#moves button", { hasText: /^b$/ }).click();
+  const before = await tiles();
+  await tab.locator("#handles .free").first().click();
+  assert.deepEqual([await tiles(), await lit()], [before - 2, "after a, b"]);
+});
+
+const jungle = "gadgets/dou_shou_qi/and.toml";
+
+onPage("two players take turns, and their witnesses are whole", [jungle], async () => {
+  assert.equal(await status(), "Red is to move.");
+  await tab.locator("#handles .free").first().click();
+  if ((await status()).includes("pick one")) await tab.locator("#handles .free:not(.held)").first().click();
+  assert.equal(await status(), "Black is to move.");
+  for (const { says, witness } of JSON.parse(run(jungle, "--json")).claims) {
+    if (!witness?.length) continue;
+    await claim(says).click();
+    assert.deepEqual(await tab.locator("#line button").allTextContents(), ["start", ...witness]);
+  }
+});
+
 const markup = "</script><!--<script><img src=x onerror=alert(1)>&amp;";
 writeFileSync(
   join(folder, "markup.toml"),

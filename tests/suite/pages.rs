@@ -44,6 +44,23 @@ fn the_report_of_the_half_crossover_has_every_state_and_move() {
 }
 
 #[test]
+fn every_witness_of_the_reports_can_be_stepped_to_its_end() {
+    let (list, mut witnesses) = (explore(&["list"]).stdout, 0);
+    for name in list.lines().map(|line| line.split(' ').next().unwrap()) {
+        let read = |ending| fs::read_to_string(format!("reports/{name}.{ending}")).unwrap();
+        let (film, report) = (film(&read("html")), read("json").parse::<Value>().unwrap());
+        for (number, claim) in report["claims"].as_array().unwrap().iter().enumerate() {
+            let Some(witness) = claim["witness"].as_array() else { continue };
+            let moves = film["tours"][number.to_string()]["moves"].as_array();
+            let words = moves.into_iter().flatten().map(|word| word.as_u64().unwrap() as usize);
+            assert!(words.map(|word| &film["words"][word]).eq(witness), "{name}: {claim}");
+            witnesses += 1;
+        }
+    }
+    assert!(witnesses > 20);
+}
+
+#[test]
 fn a_page_is_the_same_at_any_number_of_threads() {
     let folder = Folder::new();
     let page =

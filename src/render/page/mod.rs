@@ -2,6 +2,7 @@
 //!
 //! The game is played here, ahead of time, and the page gets the positions as a [`Film`].
 
+mod duel;
 mod filling;
 mod film;
 mod moves;
@@ -121,8 +122,9 @@ pub(crate) fn document(subject: Subject<'_>, room: usize) -> Result<String, Unwr
             let game = subject.gadget.rules.filling().expect("a table comes from a filled game");
             filling::stage(game, table, subject, room)?
         }
-        Behaviour::Outcomes(_) => {
-            return Err(crate::gadget::Error::new("a game of two players has no page").into());
+        Behaviour::Outcomes(table) => {
+            let game = subject.gadget.rules.two_player().expect("outcomes come from two players");
+            duel::stage(game, table, subject, room)?
         }
     };
     let partial = match stage.partial {

@@ -155,8 +155,8 @@ fn beside(
     let mut facts = words::counts(explored);
     facts.push(words::counted(diagram.nodes.len(), "node"));
     let mut html = format!(
-        "<div data-panel=\"{panel}\">\n<h2>Port diagram of {}</h2>\n<p class=\"aside\">{}</p>\n",
-        escaped(&explored.start.name),
+        "<div data-panel=\"{panel}\">\n<h2>Port diagram{}</h2>\n<p class=\"aside\">{}</p>\n",
+        if game.starts().len() > 1 { format!(": {}", escaped(&explored.start.name)) } else { String::new() },
         facts.join(", ")
     );
     if diagram.nodes.len() > MOST_DRAWN {

@@ -251,7 +251,7 @@ function show(message, refused = false) {
   byId("line").replaceChildren(...(steps.length > 1 ? [gallery ? "Solution:" : "Moves:", ...steps] : []));
   byId("status").textContent = message ?? situation(items);
   byId("status").classList.toggle("refused", refused);
-  byId("back").textContent = gallery || film.diagrams.length === 0 ? "← Back" : "← Undo";
+  byId("back").textContent = gallery || film.frames[0].length === 2 ? "← Back" : "← Undo";
   for (const id of ["first", "back"]) byId(id).setAttribute("aria-disabled", `${at === 0}`);
   byId("forward").setAttribute("aria-disabled", `${at + 1 === line.length}`);
 
