@@ -34,7 +34,8 @@ fn encode(board: &str) -> String {
     let rows = (0..).zip(board.lines());
     let cells = rows.flat_map(|(y, row)| (0..).zip(row.chars()).map(move |(x, c)| ((x, y), c)));
     let (white, walls): (Vec<_>, Vec<_>) = cells.partition(|&(_, c)| c == '.' || c.is_alphabetic());
-    let variable = |at| white.iter().position(|&(cell, _)| cell == at).map(|place| place as i32 + 1);
+    let variable =
+        |at| white.iter().position(|&(cell, _)| cell == at).map(|place| place as i32 + 1);
 
     let mut clauses: Vec<Vec<i32>> = Vec::new();
     for (bulb, &((x, y), _)) in (1..).zip(&white) {
@@ -45,9 +46,11 @@ fn encode(board: &str) -> String {
     }
     for ((x, y), wall) in walls {
         let Some(wanted) = wall.to_digit(10) else { continue };
-        let around: Vec<_> = STEPS.iter().filter_map(|(dx, dy)| variable((x + dx, y + dy))).collect();
+        let around: Vec<_> =
+            STEPS.iter().filter_map(|(dx, dy)| variable((x + dx, y + dy))).collect();
         for bulbs in (0..1_u32 << around.len()).filter(|bulbs| bulbs.count_ones() != wanted) {
-            let differs = |(i, &cell): (usize, &i32)| if bulbs >> i & 1 == 1 { -cell } else { cell };
+            let differs =
+                |(i, &cell): (usize, &i32)| if bulbs >> i & 1 == 1 { -cell } else { cell };
             clauses.push(around.iter().enumerate().map(differs).collect());
         }
     }
@@ -81,5 +84,7 @@ fn the_inverter_needs_its_clue() {
 
 #[test]
 fn an_empty_square_has_as_many_solutions_as_rooks_have_places() {
-    assert!(explore("....\n....\n....\n....", "[[claim]]\nsolutions = 24").unwrap().is_as_expected());
+    assert!(
+        explore("....\n....\n....\n....", "[[claim]]\nsolutions = 24").unwrap().is_as_expected()
+    );
 }

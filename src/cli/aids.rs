@@ -20,7 +20,21 @@ macro_rules! starters {
 }
 
 /// For each game, a small gadget whose comments teach its format.
-const STARTERS: &[(&str, &str)] = starters!["ncl", "bounded-ncl", "mahjong", "klondike", "shisen-sho", "bounded-2cl", "dou-shou-qi", "cnf", "tantrix", "nonogram", "yosenabe", "double-choco", "rummikub"];
+const STARTERS: &[(&str, &str)] = starters![
+    "ncl",
+    "bounded-ncl",
+    "mahjong",
+    "klondike",
+    "shisen-sho",
+    "bounded-2cl",
+    "dou-shou-qi",
+    "cnf",
+    "tantrix",
+    "nonogram",
+    "yosenabe",
+    "double-choco",
+    "rummikub"
+];
 
 #[derive(Subcommand)]
 pub(super) enum Aid {
@@ -73,7 +87,8 @@ fn list(game: Option<&str>) -> Result<String> {
     let width = |column: usize| rows.iter().map(|row| row[column].width() + 2).max().unwrap_or(0);
     let widths = [0, 1, 2].map(width);
     let line = |row: &[String; 4]| {
-        let cells: String = row.iter().zip(widths).map(|(cell, width)| padded(cell, width)).collect();
+        let cells: String =
+            row.iter().zip(widths).map(|(cell, width)| padded(cell, width)).collect();
         format!("{cells}{}\n", row[3])
     };
     Ok(rows.iter().map(line).collect())
@@ -96,6 +111,8 @@ fn man(out: &mut Vec<u8>) -> io::Result<()> {
         out.extend(format!(".SH \"EXPLORE {}\"\n", command.get_name().to_uppercase()).bytes());
         out.extend(String::from_utf8_lossy(&section).replace("\n.SH ", "\n.SS ").bytes());
     }
-    out.extend(format!(".SH \"EXIT STATUS\"\n{}\n", whole.get_after_help().unwrap_or_default()).bytes());
+    out.extend(
+        format!(".SH \"EXIT STATUS\"\n{}\n", whole.get_after_help().unwrap_or_default()).bytes(),
+    );
     Ok(())
 }

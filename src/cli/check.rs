@@ -67,7 +67,9 @@ fn once(arguments: &Arguments) -> Result<Status> {
         for (name, text) in pages {
             let path = folder.join(name);
             unclaimed.retain(|other| *other != path);
-            if let Some(change) = change(&path, &text)? {
+            // The pages of a folder share some files.
+            let is_known = stale.iter().any(|(known, _)| *known == path);
+            if !is_known && let Some(change) = change(&path, &text)? {
                 console::print(&change)?;
                 stale.push((path, change));
             }

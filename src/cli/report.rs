@@ -36,7 +36,7 @@ const FILES: &[(&str, Format, View)] = &[
 ];
 
 /// A larger picture of a table's boards is left to the page, which holds them in far less room.
-const MOST_BOARD_BYTES: usize = 24_000;
+const MOST_BOARD_BYTES: usize = 12_000;
 
 pub(super) fn is_report(path: &std::path::Path) -> bool {
     Format::of(path).is_ok_and(|format| FILES.iter().any(|file| file.1 == format))
@@ -57,7 +57,7 @@ pub(super) fn pages(
     let page = |&(infix, format, view): &(&str, Format, View)| {
         let subject = Subject { gadget, report, view, settings };
         let text = match format {
-            Format::Html => page::document(subject, page::ROOM_IN_REPORTS),
+            Format::Html => page::document(subject, page::Home::Reports),
             _ => format.write(subject),
         };
         let is_table = report.behaviour.diagrams().is_none();
@@ -68,8 +68,12 @@ pub(super) fn pages(
         })?;
         Some((found.relative.with_extension(format!("{infix}{}", format.extension())), text))
     };
-    let pages: Vec<_> = FILES.iter().filter(|_| report.is_complete()).filter_map(page).collect();
+    let mut pages: Vec<_> =
+        FILES.iter().filter(|_| report.is_complete()).filter_map(page).collect();
     index.add(&found.relative, report, pages.iter().map(|(name, _)| name.clone()).collect());
+    for (name, text) in page::SHARED_FILES.into_iter().filter(|_| report.is_complete()) {
+        pages.push((found.relative.with_file_name(name), text.into()));
+    }
     pages
 }
 

@@ -23,7 +23,10 @@ impl Word {
         if path.exists() {
             return path;
         }
-        library::file(&path).map(|(path, _)| path).or_else(|| library::named(&self.text)).unwrap_or(path)
+        library::file(&path)
+            .map(|(path, _)| path)
+            .or_else(|| library::named(&self.text))
+            .unwrap_or(path)
     }
 
     /// The text of the file that the word names.
@@ -32,7 +35,8 @@ impl Word {
         if path.exists() && !path.is_file() {
             return Err(self.error(format!("`{}` is not a file", self.text)));
         }
-        let hinted = |error| if path.exists() { error } else { library::suggest(error, &self.text) };
+        let hinted =
+            |error| if path.exists() { error } else { library::suggest(error, &self.text) };
         Source::read(&path).map_err(|error| hinted(error).at(&self.place))
     }
 }

@@ -92,7 +92,7 @@ impl Format {
             }
             Self::Tex => tex::figure(&Figure::of(subject)?)?,
             Self::Csv => csv::document(&Table::of(&subject.report.behaviour)?),
-            Self::Html => page::document(subject, page::ROOM)?,
+            Self::Html => page::document(subject, page::Home::Alone)?,
         })
     }
 }

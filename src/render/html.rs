@@ -6,29 +6,23 @@ use super::words;
 use crate::claims::Judgement;
 use crate::gadget::Header;
 
-/// The policy lets a page load nothing from the network, whatever a name may hold.
+pub(super) const STYLE: &str = include_str!("page.css");
+
+/// The policy lets a page load nothing from another site, whatever a name may hold.
 pub(super) fn document(title: &str, styles: &str, body: &str) -> String {
     format!(
         "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; \
-         img-src 'self' file: data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n\
-         <link rel=\"icon\" href=\"data:,\">\n<title>{}</title>\n<style>\n{}{styles}</style>\n</head>\n\
+         <meta http-equiv=\"Content-Security-Policy\" \
+         content=\"default-src 'self' 'unsafe-inline' file: data:\">\n\
+         <link rel=\"icon\" href=\"data:,\">\n<title>{}</title>\n{styles}</head>\n\
          <body>\n{body}</body>\n</html>\n",
-        escaped(title),
-        include_str!("page.css")
+        escaped(title)
     )
 }
 
-/// Every page has a copy of the script, so its comments and its indentation stay behind.
-pub(super) fn without_comments(script: &str) -> String {
-    let is_comment = |line: &str| {
-        line.starts_with("//")
-            || line.starts_with('*')
-            || line.starts_with("/**") && (line.ends_with("*/") || !line.contains("*/"))
-    };
-    let lines = script.lines().map(str::trim).filter(|line| !line.is_empty() && !is_comment(line));
-    lines.flat_map(|line| [line, "\n"]).collect()
+pub(super) fn style(rules: &str) -> String {
+    format!("<style>\n{rules}</style>\n")
 }
 
 /// The game, origin and source.

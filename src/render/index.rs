@@ -149,7 +149,7 @@ impl Index {
                 body += "</div>\n</article>\n";
             }
         }
-        html::document(TITLE, "", &body)
+        html::document(TITLE, &html::style(html::STYLE), &body)
     }
 
     pub fn markdown(&self) -> String {

@@ -54,7 +54,8 @@ impl JUnit {
     pub fn document(&self) -> String {
         let counts = |cases: &[Case]| {
             let kinds = || cases.iter().filter_map(|case| Some(case.fault.as_ref()?.0));
-            let [failures, errors] = [FAILURE, ERROR].map(|kind| kinds().filter(|&k| k == kind).count());
+            let [failures, errors] =
+                [FAILURE, ERROR].map(|kind| kinds().filter(|&k| k == kind).count());
             format!(r#"tests="{}" failures="{failures}" errors="{errors}""#, cases.len())
         };
         let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
@@ -63,10 +64,14 @@ impl JUnit {
             let file = escaped(&cases[0].file);
             xml += &format!("  <testsuite name=\"{file}\" {}>\n", counts(cases));
             for case in cases {
-                xml += &format!("    <testcase classname=\"{file}\" name=\"{}\">", escaped(&case.name));
+                xml += &format!(
+                    "    <testcase classname=\"{file}\" name=\"{}\">",
+                    escaped(&case.name)
+                );
                 if let Some((kind, message, details)) = &case.fault {
                     let details: Vec<_> = details.lines().map(escaped).collect();
-                    xml += &format!("<{kind} message=\"{message}\">{}</{kind}>", details.join("\n"));
+                    xml +=
+                        &format!("<{kind} message=\"{message}\">{}</{kind}>", details.join("\n"));
                 }
                 xml += "</testcase>\n";
             }

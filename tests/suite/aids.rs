@@ -44,7 +44,8 @@ fn the_readers_know_every_key_of_the_schema() {
         of["properties"].as_object().unwrap().keys().cloned().collect()
     };
     for game in games() {
-        let claim = definition(definition(&game)["properties"]["claim"]["items"]["$ref"].as_str().unwrap());
+        let claim =
+            definition(definition(&game)["properties"]["claim"]["items"]["$ref"].as_str().unwrap());
         // Keys are checked in order, so the error is about the last one only if all others are known.
         let given = |keys: Vec<String>, but: &[&str]| -> String {
             let keys = keys.iter().map(String::as_str).filter(|key| !but.contains(key));
@@ -64,7 +65,8 @@ fn the_readers_know_every_key_of_the_schema() {
 #[test]
 fn built_in_gadgets_stand_for_files() {
     let folder = Folder::new();
-    let list = inside(&folder, &["list"]).exits(0).prints("ncl/and bounded-ncl published AND").stdout;
+    let list =
+        inside(&folder, &["list"]).exits(0).prints("ncl/and bounded-ncl published AND").stdout;
     for name in list.lines().map(|line| line.split(' ').next().unwrap()) {
         assert!(std::fs::exists(format!("gadgets/{name}.toml")).unwrap(), "{name}");
     }
@@ -126,8 +128,10 @@ fn junit_passes_only_what_is_as_expected() {
         let text = folder.read("out.xml");
         let document = roxmltree::Document::parse(&text).unwrap();
         let cases = document.descendants().filter(|node| node.has_tag_name("testcase"));
-        let faults = cases.map(|case| case.first_element_child().map_or("passed", |f| f.tag_name().name()));
-        let counts = ["tests", "failures", "errors"].map(|key| document.root_element().attribute(key).unwrap());
+        let faults =
+            cases.map(|case| case.first_element_child().map_or("passed", |f| f.tag_name().name()));
+        let counts = ["tests", "failures", "errors"]
+            .map(|key| document.root_element().attribute(key).unwrap());
         format!("{} / {}", faults.collect::<Vec<_>>().join(" "), counts.join(" "))
     };
     assert_eq!(outcomes(&["in"], 2), "passed failure error / 3 1 1");

@@ -1,8 +1,8 @@
 //! Tests of the command and the library, as users meet them. One binary, so that it links once.
 
+mod aids;
 mod bad_input;
 mod commands;
-mod aids;
 mod docs;
 mod fillings;
 mod limits;

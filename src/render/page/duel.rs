@@ -72,7 +72,12 @@ fn opening(
 }
 
 /// A row is played as `explore replay` would, but with the claimant first if the file does not say.
-fn of_row(game: &dyn TwoPlayerGame, button: usize, arrivals: &Counts, endgame: usize) -> Option<Line<'static>> {
+fn of_row(
+    game: &dyn TwoPlayerGame,
+    button: usize,
+    arrivals: &Counts,
+    endgame: usize,
+) -> Option<Line<'static>> {
     let frame = game.frame();
     let mut setting = Setting::read(frame, None).ok()?;
     setting.arrivals = frame.terms.arrivals(arrivals);
@@ -106,9 +111,13 @@ pub(super) fn stage(
     // The page opens with the last row, in which most arrives.
     let rows = rows.into_iter().take(MOST_ROWS).enumerate().rev();
     let mut lines: Vec<_> = rows
-        .filter_map(|(row, (arrivals, endgame))| of_row(game, claims.len() + row, arrivals, endgame))
+        .filter_map(|(row, (arrivals, endgame))| {
+            of_row(game, claims.len() + row, arrivals, endgame)
+        })
         .collect();
-    lines.extend(claims.iter().enumerate().filter_map(|(number, claim)| of_claim(game, number, claim)));
+    lines.extend(
+        claims.iter().enumerate().filter_map(|(number, claim)| of_claim(game, number, claim)),
+    );
     let mut games = Vec::new();
     for line in &lines {
         if !games.contains(&&line.game) {

@@ -20,9 +20,29 @@ use crate::claims::Judgement;
 use crate::report::Report;
 use film::{Film, Word};
 
-/// About how many bytes of positions a page may hold: by itself, and as one of a folder of reports.
-pub(crate) const ROOM: usize = 1_500_000;
-pub(crate) const ROOM_IN_REPORTS: usize = 100_000;
+/// Where a page is to stand.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Home {
+    Alone,
+    /// In a folder of reports, which has the [`SHARED_FILES`].
+    Reports,
+}
+
+impl Home {
+    /// About how many bytes of positions a page may hold.
+    fn room(self) -> usize {
+        match self {
+            Self::Alone => 2_000_000,
+            Self::Reports => 100_000,
+        }
+    }
+}
+
+const SCRIPT: (&str, &str) = ("explore.js", include_str!("play.js"));
+const STYLE: (&str, &str) = ("explore.css", html::STYLE);
+
+/// The name and the text of each file that the pages of a folder share.
+pub(crate) const SHARED_FILES: [(&str, &str); 2] = [SCRIPT, STYLE];
 
 /// A position that play can begin in, and the panel that stands beside it.
 #[derive(PartialEq)]
@@ -78,7 +98,9 @@ impl Stage {
 
     /// The button of a tour, if there is such a tour.
     fn button(&self, tour: usize, text: &str) -> Option<String> {
-        self.tours.contains_key(&tour).then(|| format!("<button data-tour=\"{tour}\">{text}</button>"))
+        self.tours
+            .contains_key(&tour)
+            .then(|| format!("<button data-tour=\"{tour}\">{text}</button>"))
     }
 
     /// A choice of the openings, on which those of one name are numbered.
@@ -111,8 +133,8 @@ impl Stage {
     }
 }
 
-pub(crate) fn document(subject: Subject<'_>, room: usize) -> Result<String, Unwritten> {
-    let report = subject.report;
+pub(crate) fn document(subject: Subject<'_>, home: Home) -> Result<String, Unwritten> {
+    let (report, room) = (subject.report, home.room());
     let stage = match &report.behaviour {
         Behaviour::Moves(diagrams) => {
             let game = subject.gadget.rules.moves().expect("diagrams come from a game of moves");
@@ -133,6 +155,13 @@ pub(crate) fn document(subject: Subject<'_>, room: usize) -> Result<String, Unwr
         }
         false => "",
     };
+    let (script, style) = match home {
+        Home::Alone => (format!("<script>\n{}</script>", SCRIPT.1), html::style(STYLE.1)),
+        Home::Reports => (
+            format!("<script src=\"{}\"></script>", SCRIPT.0),
+            format!("<link rel=\"stylesheet\" href=\"{}\">\n", STYLE.0),
+        ),
+    };
     let body = format!(
         include_str!("page.html"),
         name = escaped(&report.header.name),
@@ -143,9 +172,9 @@ pub(crate) fn document(subject: Subject<'_>, room: usize) -> Result<String, Unwr
         panels = stage.panels,
         claims = claims(report, &stage),
         data = stage.data(),
-        script = html::without_comments(include_str!("play.js")),
+        script = script,
     );
-    Ok(html::document(&report.header.name, &stage.film.styles(), &body))
+    Ok(html::document(&report.header.name, &(style + &html::style(&stage.film.styles())), &body))
 }
 
 fn claims(report: &Report, stage: &Stage) -> String {

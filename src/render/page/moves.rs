@@ -156,7 +156,11 @@ fn beside(
     facts.push(words::counted(diagram.nodes.len(), "node"));
     let mut html = format!(
         "<div data-panel=\"{panel}\">\n<h2>Port diagram{}</h2>\n<p class=\"aside\">{}</p>\n",
-        if game.starts().len() > 1 { format!(": {}", escaped(&explored.start.name)) } else { String::new() },
+        if game.starts().len() > 1 {
+            format!(": {}", escaped(&explored.start.name))
+        } else {
+            String::new()
+        },
         facts.join(", ")
     );
     if diagram.nodes.len() > MOST_DRAWN {

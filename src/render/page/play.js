@@ -1,4 +1,5 @@
 // Shows the film that `film.rs` recorded. Nothing here knows the rules of any game.
+"use strict";
 
 /**
  * @typedef {{n: number, o: number, m: number[]}} Handle its name, outline and moves, as words
