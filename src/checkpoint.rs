@@ -175,7 +175,7 @@ fn number(from: &mut impl Read) -> io::Result<u32> {
 }
 
 /// The first thing in which two subjects differ, in words.
-fn difference(saved: &Subject, ours: &Subject) -> Option<String> {
+pub(crate) fn difference(saved: &Subject, ours: &Subject) -> Option<String> {
     match saved.iter().zip(ours).find(|(then, now)| then != now) {
         Some(((name, then), (same, now))) if name == same => {
             Some(match then.len().max(now.len()) <= QUOTABLE {

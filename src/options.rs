@@ -7,6 +7,7 @@ use crate::gadget::{Error, Result};
 use crate::games::moves::MoveGame;
 use crate::search::Engine;
 use crate::search::budget::{Budget, Observer};
+use crate::search::spill::Depot;
 
 /// Decision diagrams recurse once for each variable.
 const STACK: usize = 256 << 20;
@@ -41,6 +42,8 @@ pub(crate) struct Settings {
     pub budget: Budget,
     /// Whether the SAT solver has to prove each "none".
     pub certify: bool,
+    /// For a search that spills, keeps checkpoints or runs on several machines.
+    pub depot: Option<Arc<Depot>>,
 }
 
 impl Options {
@@ -65,6 +68,7 @@ impl Options {
             engine: self.engine,
             budget: Budget::new(self.max_states, self.max_memory, self.timeout, observer),
             certify: false,
+            depot: None,
         };
         Ok(pool.install(|| work(&settings)))
     }

@@ -10,21 +10,21 @@ use crate::stateright;
 const FLAT: &str = "../shared/bench/crossover_flat.toml";
 /// A peer takes many minutes and gigabytes beyond this.
 const MOST_FOR_PEERS: u64 = 50_000_000;
-const COUNT: [&str; 4] = ["--json", "--engine", "explicit", "--count"];
+pub const COUNT: [&str; 4] = ["--json", "--engine", "explicit", "--count"];
 
-fn scratch(name: &str) -> PathBuf {
+pub fn scratch(name: &str) -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("graphs");
     std::fs::create_dir_all(&folder).unwrap();
     folder.join(name)
 }
 
-fn states(stdout: &[u8]) -> Option<u64> {
+pub fn states(stdout: &[u8]) -> Option<u64> {
     serde_json::from_slice::<serde_json::Value>(stdout).ok()?["starts"][0]["states"].as_u64()
 }
 
 /// The file of the first seeded graph that has from 1 to 2 times `10^power` states. The graphs grow
 /// while they are too small, and shrink while they are too large.
-fn member(bounded: bool, power: u32, series: u64) -> String {
+pub fn member(bounded: bool, power: u32, series: u64) -> String {
     let name = format!("{}_{power}_{series}.toml", if bounded { "bounded" } else { "unbounded" });
     let path = scratch(&name).to_string_lossy().into_owned();
     let (least, mut quartets) = (10_u64.pow(power), power as usize + 1);

@@ -4,6 +4,7 @@
 
 mod explicit;
 mod graph;
+mod large;
 mod measure;
 mod small;
 mod stateright;
@@ -17,6 +18,7 @@ const SUITES: &[(&str, fn())] = &[
     ("bounded", explicit::bounded),
     ("unbounded", explicit::unbounded),
     ("processors", explicit::processors),
+    ("large", large::run),
     ("two-players", two_players::run),
 ];
 

@@ -12,6 +12,7 @@ pub struct Measured {
     /// The peak resident set, from GNU time.
     pub megabytes: f64,
     pub stdout: String,
+    pub stderr: String,
 }
 
 /// The run of median time among `runs`. Each must succeed.
@@ -27,7 +28,7 @@ pub fn median(runs: usize, program: impl AsRef<OsStr>, arguments: &[&str]) -> Me
         let kilobytes: f64 =
             stderr.lines().last().and_then(|line| line.parse().ok()).expect("a size");
         let stdout = String::from_utf8_lossy(&output.stdout).into_owned();
-        Measured { seconds, megabytes: kilobytes / 1024.0, stdout }
+        Measured { seconds, megabytes: kilobytes / 1024.0, stdout, stderr: stderr.into_owned() }
     };
     let mut all: Vec<_> = (0..runs).map(once).collect();
     all.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::beyond::Large;
 use super::flags::{Search, one_of};
 use super::watch::Watch;
 use super::{Status, console, files, tables};
@@ -39,6 +40,8 @@ pub(super) struct Arguments {
     #[command(flatten)]
     search: Search,
     #[command(flatten)]
+    large: Large,
+    #[command(flatten)]
     proofs: tables::Proofs,
     /// Also draw the solutions of each row in the terminal, up to 16 a row
     #[arg(long, conflicts_with = "json")]
@@ -63,7 +66,7 @@ fn once(arguments: &Arguments) -> Result<Status> {
             start: arguments.start.clone(),
             count: arguments.count,
             certify: arguments.proofs.are_wanted(),
-            ..settings.clone()
+            ..arguments.large.widen(settings.clone())
         };
         let gadgets = arguments
             .files
@@ -71,9 +74,10 @@ fn once(arguments: &Arguments) -> Result<Status> {
             .map(|path| Ok(Imported::open(path)?.gadget))
             .collect::<Result<Vec<_>>>()?;
         gadgets.iter().try_for_each(|gadget| arguments.proofs.suit(gadget))?;
+        arguments.large.suit(&gadgets, &arguments.output)?;
         let mut reports = Vec::new();
         for (gadget, path) in gadgets.iter().zip(&arguments.files) {
-            let report = Report::new(gadget, settings)?;
+            let report = arguments.large.report(gadget, settings)?;
             tell_engines(path, &report, settings);
             if !arguments.json {
                 console::print(&format!("{}{report}", if reports.is_empty() { "" } else { "\n" }))?;

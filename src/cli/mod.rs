@@ -1,6 +1,7 @@
 //! The `explore` command: one file for each of its commands.
 
 mod aids;
+mod beyond;
 mod check;
 mod compare;
 mod console;

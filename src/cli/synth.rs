@@ -34,6 +34,9 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     arguments.search.run(|settings| match &arguments.sketch.sketch {
+        Some(_) if arguments.like.cluster.is_wanted() => {
+            Err(Error::new("--process goes with --like: a sketch is filled by one process"))
+        }
         Some(path) => sketch::run(arguments, path, settings),
         None => like::run(arguments, settings),
     })

@@ -37,7 +37,9 @@ impl Word {
         }
         let hinted =
             |error| if path.exists() { error } else { library::suggest(error, &self.text) };
-        Source::read(&path).map_err(|error| hinted(error).at(&self.place))
+        let source = Source::read(&path).map_err(|error| hinted(error).at(&self.place))?;
+        self.place.source().names(&source);
+        Ok(source)
     }
 }
 

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::error::{Error, Result};
 use super::{library, watch};
@@ -15,6 +15,8 @@ pub(crate) const MAX_FILE_BYTES: u64 = 16 << 20;
 pub(crate) struct Source {
     path: PathBuf,
     text: String,
+    /// The files that have been opened because this one names them.
+    named: Mutex<Vec<Arc<Self>>>,
 }
 
 impl Source {
@@ -47,7 +49,21 @@ impl Source {
         Arc::new(Self {
             path: path.to_owned(),
             text: text.replace("\r\n", "\n").replace('\r', "\n"),
+            named: Mutex::default(),
         })
+    }
+
+    pub(super) fn names(&self, other: &Arc<Self>) {
+        self.named.lock().expect("no holder of the lock panics").push(Arc::clone(other));
+    }
+
+    /// Its text, and those of all files that have been opened by way of it.
+    pub fn texts(&self) -> Vec<String> {
+        let named = self.named.lock().expect("no holder of the lock panics");
+        [self.text.clone()]
+            .into_iter()
+            .chain(named.iter().flat_map(|other| other.texts()))
+            .collect()
     }
 
     pub fn path(&self) -> &Path {

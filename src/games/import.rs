@@ -70,7 +70,12 @@ impl Imported {
     fn new(name: &str, game: &'static str, rules: Box<dyn Filling>) -> Self {
         let header = Header { name: name.into(), game, source: None, origin: None };
         Self {
-            gadget: Gadget { header, rules: Rules::Filling(rules), claims: Vec::new() },
+            gadget: Gadget {
+                header,
+                rules: Rules::Filling(rules),
+                claims: Vec::new(),
+                source: None,
+            },
             answer: None,
         }
     }

@@ -97,6 +97,8 @@ pub struct Gadget {
     pub(crate) rules: Rules,
     /// The `[[claim]]` tables. What they may say depends on the kind of game.
     pub(crate) claims: Vec<Table>,
+    /// `None` for a puzzle in another format than ours.
+    pub(crate) source: Option<Arc<Source>>,
 }
 
 impl Gadget {
@@ -122,7 +124,12 @@ impl Gadget {
         let (_, read) = game.expect("the header names a listed game");
         let claims = file.get("claim").map_or(&[][..], |item| item.one_or_more());
         let claims = claims.iter().map(|claim| claim.table().cloned());
-        Ok(Self { rules: read(&file)?, claims: claims.collect::<Result<_>>()?, header })
+        Ok(Self {
+            rules: read(&file)?,
+            claims: claims.collect::<Result<_>>()?,
+            header,
+            source: Some(Arc::clone(source)),
+        })
     }
 }
 

@@ -18,6 +18,8 @@ pub(crate) enum Limit {
     Time(Duration),
     /// The most that an engine can hold, or that it was allowed to try before another is asked.
     Capacity(&'static str),
+    /// A disk or another process has failed. The depot has the cause, and nothing is printed but that.
+    Failure,
 }
 
 impl fmt::Display for Limit {
@@ -32,6 +34,7 @@ impl fmt::Display for Limit {
                 write!(f, "the limit of {} (--timeout)", humantime::format_duration(time))
             }
             Self::Capacity(what) => write!(f, "the limit on {what}"),
+            Self::Failure => f.write_str("a failure of a disk or of another process"),
         }
     }
 }
@@ -63,6 +66,8 @@ pub(crate) struct Budget {
     meter: Arc<Meter>,
     max_states: u64,
     trial: u64,
+    /// Memory that the process may take beyond the limit.
+    besides: u64,
 }
 
 impl Budget {
@@ -90,12 +95,22 @@ impl Budget {
             system: Mutex::new(system),
             observer,
         };
-        Self { meter: Arc::new(meter), max_states: max_states.unwrap_or(u64::MAX), trial: u64::MAX }
+        Self {
+            meter: Arc::new(meter),
+            max_states: max_states.unwrap_or(u64::MAX),
+            trial: u64::MAX,
+            besides: 0,
+        }
     }
 
     /// The same budget, but a search gives up with [`Limit::Capacity`] beyond `states`.
     pub fn trial(&self, states: u64) -> Self {
         Self { trial: states, ..self.clone() }
+    }
+
+    /// The same budget, with `bytes` for the program beside the memory of its searches.
+    pub fn with_memory_besides(&self, bytes: u64) -> Self {
+        Self { besides: bytes, ..self.clone() }
     }
 
     /// Says whether a search that has stored `states` states may go on. Cheap enough to call for
@@ -150,7 +165,9 @@ impl Budget {
             system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory);
             system.process(pid).map(sysinfo::Process::memory)
         });
-        if resident.unwrap_or(0).saturating_add(bytes) > meter.max_memory {
+        if resident.unwrap_or(0).saturating_add(bytes)
+            > meter.max_memory.saturating_add(self.besides)
+        {
             // Every thread's next check must find the same.
             meter.next_poll.store(0, Relaxed);
             return Err(Limit::Memory(meter.max_memory));

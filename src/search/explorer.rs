@@ -11,6 +11,7 @@ use super::budget::{Budget, Limit, Limited};
 use super::compose::Compose;
 use super::explicit::{Explicit, StateGraph};
 use super::question::{self, Counts, Goal, Query, Run, Variant};
+use super::spill::Depot;
 use super::symbolic::Symbolic;
 use crate::games::moves::{Move, Moves, State};
 
@@ -94,6 +95,12 @@ impl<'a> Explorer<'a> {
             variants: FxHashMap::default(),
             used: Vec::new(),
         }
+    }
+
+    /// Has the explicit engine count states and find port orders in `depot`.
+    pub fn with_depot(mut self, depot: Option<&'a Depot>) -> Self {
+        self.explicit.depot = depot;
+        self
     }
 
     pub fn choice(&self) -> Engine {

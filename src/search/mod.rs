@@ -2,6 +2,7 @@
 
 pub(crate) mod automaton;
 pub(crate) mod budget;
+pub(crate) mod cluster;
 mod compose;
 pub(crate) mod enumerate;
 pub(crate) mod explicit;
@@ -10,6 +11,7 @@ pub(crate) mod initial;
 pub(crate) mod question;
 pub(crate) mod retrograde;
 pub(crate) mod solve;
+pub(crate) mod spill;
 mod symbolic;
 
 pub use explorer::Engine;

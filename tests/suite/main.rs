@@ -2,9 +2,12 @@
 
 mod aids;
 mod bad_input;
+#[cfg(feature = "cluster")]
+mod cluster;
 mod commands;
 mod docs;
 mod fillings;
+mod large;
 mod limits;
 mod one_player;
 mod outputs;

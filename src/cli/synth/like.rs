@@ -1,16 +1,18 @@
 //! `explore synth --like FILE --up-to N`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use crate::checkpoint::Checkpoint;
+use crate::cli::beyond::Cluster;
 use crate::cli::{Status, console};
 use crate::gadget::{Error, Result, listed, one_line};
 use crate::games::Gadget;
 use crate::options::Settings;
 use crate::render::words::{counted, paragraph};
 use crate::search::Explorer;
+use crate::search::cluster::Stop;
 use crate::synth::graphs::{Ending, Kinds, MOST_PORTS, Problem, Progress};
 
 #[derive(Args)]
@@ -38,6 +40,8 @@ pub(super) struct Arguments {
     /// Match only this start [default: all, in one graph]
     #[arg(long, value_name = "NAME", requires = "like")]
     start: Option<String>,
+    #[command(flatten)]
+    pub cluster: Cluster,
 }
 
 pub(super) fn run(command: &super::Arguments, settings: &Settings) -> Result<Status> {
@@ -108,9 +112,18 @@ fn search(
     most: usize,
     settings: &Settings,
 ) -> Result<(Progress, Ending)> {
-    let open = |path| Checkpoint::open(path, problem.subject());
+    let subject = [problem.subject(), vec![("--up-to".into(), most.to_string())]].concat();
+    let mut team = command.like.cluster.join(&subject, &settings.budget)?;
+    let own = |path: &Path| match team.size {
+        1 => path.to_owned(),
+        _ => path.with_added_extension(team.index.to_string()),
+    };
+    let open = |path| Checkpoint::open(&own(path), problem.subject());
     let mut checkpoint = command.checkpoint.as_deref().map(open).transpose()?;
     let saved = checkpoint.as_ref().map(Checkpoint::load_value::<Progress>).transpose()?.flatten();
+    // The checkpoint of any one process holds the progress of all.
+    let saved = team.agree(Ok(saved)).map_err(Stop::into_error)?.into_iter().flatten();
+    let saved = saved.max_by_key(|saved| (saved.size(), saved.units));
     if let Some(saved) = &saved {
         let (size, graphs) = (vertices(saved.size()), counted(saved.graphs, "graph"));
         console::complain(&format!(
@@ -119,14 +132,16 @@ fn search(
         ));
     }
     let mut progress = saved.unwrap_or_default();
-    let ending = progress.search(problem, most, &settings.budget, &mut |progress, units| {
-        console::progress(|| {
-            let (size, graphs) = (vertices(progress.size()), counted(progress.graphs, "graph"));
-            format!("{size}: {} of {}, {graphs}", progress.units, counted(units, "unit"))
-        });
-        let due = checkpoint.as_mut().filter(|checkpoint| checkpoint.is_due());
-        due.map_or(Ok(()), |checkpoint| checkpoint.save_value(progress))
-    })?;
+    let ending =
+        progress.search(problem, most, &mut team, &settings.budget, &mut |progress, units| {
+            console::progress(|| {
+                let (size, graphs) = (vertices(progress.size()), counted(progress.graphs, "graph"));
+                format!("{size}: {} of {}, {graphs}", progress.units, counted(units, "unit"))
+            });
+            let due = checkpoint.as_mut().filter(|checkpoint| checkpoint.is_due());
+            due.map_or(Ok(()), |checkpoint| checkpoint.save_value(progress))
+        })?;
+    team.part();
     checkpoint.map(|mut checkpoint| checkpoint.save_value(&progress)).transpose()?;
     Ok((progress, ending))
 }

@@ -4,11 +4,11 @@
 //! is counted by a `sweep` instead, which moves up to 64 states at a time and forgets those that it
 //! has passed; if its switches move once, `strata` gets its port orders from the same pass.
 
+mod bundles;
 mod graph;
 mod kernel;
 mod lanes;
 mod mail;
-#[cfg(target_arch = "x86_64")]
 mod processor;
 mod strata;
 mod sweep;
@@ -21,6 +21,7 @@ use super::automaton::{Automaton, Numbering};
 use super::budget::{Budget, Limited};
 use super::initial;
 use super::question::{Counts, Engine, Query, Run, Variant};
+use super::spill::{Depot, Singly, Space};
 use crate::games::moves::{Move, Moves, State};
 pub(crate) use graph::{Arc, Arcs, StateGraph};
 use kernel::Kernel;
@@ -29,6 +30,8 @@ use witness::Witnesses;
 
 pub(super) struct Explicit<'a> {
     game: &'a dyn Moves,
+    /// If there is one, it makes the counts and the port orders.
+    pub depot: Option<&'a Depot>,
     starts: FxHashMap<usize, Known>,
     /// Graphs are large, so only the latest start's is kept.
     graph: Option<(usize, Witnesses<'a>)>,
@@ -46,7 +49,7 @@ struct Known {
 
 impl<'a> Explicit<'a> {
     pub fn new(game: &'a dyn Moves) -> Self {
-        Self { game, starts: FxHashMap::default(), graph: None }
+        Self { game, depot: None, starts: FxHashMap::default(), graph: None }
     }
 
     /// Lists the initial states, unless that has been done.
@@ -104,10 +107,18 @@ impl<'a> Explicit<'a> {
     }
 
     fn classify(&mut self, start: usize, budget: &Budget) -> Limited<&(Vec<Automaton>, Vec<u32>)> {
-        let game = self.game;
+        let (game, depot) = (self.game, self.depot);
+        if depot.is_some() {
+            // The limits on states are for the count, and must come first.
+            self.counts(start, budget)?;
+        }
         let known = self.known(start, budget)?;
         let variants = if let Some(variants) = known.variants.take() {
             variants
+        } else if let Some(depot) = depot {
+            on_runs(game, &known.initial, |space, initial| {
+                depot.orders(space, start, initial, budget)
+            })?
         } else if let Some(network) = game.network().filter(|network| network.once) {
             let kernel = Kernel::new(network, &known.initial);
             let tally = Tally::new(budget);
@@ -133,12 +144,28 @@ impl<'a> Explicit<'a> {
     }
 }
 
+/// Puts a question to the search on runs, with the states of a network in bundles.
+fn on_runs<T>(
+    game: &dyn Moves,
+    initial: &[u64],
+    ask: impl FnOnce(&dyn Space, Vec<&[u64]>) -> T,
+) -> T {
+    let each = initial.chunks_exact(game.words()).collect();
+    match game.network() {
+        Some(network) => ask(&Kernel::new(network, initial), each),
+        None => ask(&Singly(game), each),
+    }
+}
+
 impl Engine for Explicit<'_> {
     fn counts(&mut self, start: usize, budget: &Budget) -> Limited<Counts> {
-        let game = self.game;
+        let (game, depot) = (self.game, self.depot);
         let known = self.known(start, budget)?;
         let (states, transitions) = match (known.size, game.network()) {
             (Some(size), _) => size,
+            _ if let Some(depot) = depot => on_runs(game, &known.initial, |space, initial| {
+                depot.count(space, start, initial, budget)
+            })?,
             (None, None) => StateGraph::count(game, &known.initial, budget)?,
             (None, Some(network)) => {
                 sweep::count(&Kernel::new(network, &known.initial), &known.initial, budget)?

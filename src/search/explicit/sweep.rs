@@ -18,6 +18,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::kernel::{BATCH, Batch, Kernel, Throws};
 use super::mail::{Bin, Block, Pool, shard_of};
+use super::processor::at_its_best;
 use crate::bits;
 use crate::search::budget::{Budget, Limited};
 
@@ -213,29 +214,10 @@ impl Sweep<'_> {
 
     /// Runs a task in the code that was compiled for this processor.
     fn dispatch(&self, worker: &mut Worker, task: Task<'_>) -> Limited<()> {
-        #[cfg(target_arch = "x86_64")]
-        {
-            use super::processor::{Features, features};
-
-            #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-            fn avx2(sweep: &Sweep<'_>, worker: &mut Worker, task: Task<'_>) -> Limited<()> {
-                sweep.by_shape(worker, task)
-            }
-            #[target_feature(
-                enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512dq,avx512vl,avx512vpopcntdq"
-            )]
-            fn avx512(sweep: &Sweep<'_>, worker: &mut Worker, task: Task<'_>) -> Limited<()> {
-                sweep.by_shape(worker, task)
-            }
-            // SAFETY: `features` names a set only if the processor has every feature that the
-            // function of that name enables. docs/benchmarks.md has the gain.
-            match features() {
-                Features::Avx512 => return unsafe { avx512(self, worker, task) },
-                Features::Avx2 => return unsafe { avx2(self, worker, task) },
-                Features::Portable => {}
-            }
-        }
-        self.by_shape(worker, task)
+        at_its_best(
+            #[inline(always)]
+            || self.by_shape(worker, task),
+        )
     }
 
     /// The common sizes of a bundle get loops of their own; 0 stands for any size.

@@ -1,13 +1,20 @@
 //! Works through the units on all threads, and keeps count of those that are done.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
 use super::{Found, Problem, Units, Yield};
 use crate::gadget::Result;
 use crate::search::budget::{Budget, Limit, Limited};
+use crate::search::cluster::{Reached, Stop, Team};
+
+/// The processes of a cluster work so long between two meetings, or for so many of the longest
+/// units, since at each meeting they wait for one to end.
+const STINT: Duration = Duration::from_millis(200);
+const UNITS_IN_A_STINT: u32 = 8;
 
 /// How far a search has come with no gap. It is all that a checkpoint needs to hold.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -40,12 +47,13 @@ impl Progress {
         &mut self,
         problem: &Problem,
         most: usize,
+        team: &mut Team,
         budget: &Budget,
         listen: &mut Listener<'_>,
     ) -> Result<Ending> {
         while self.size() <= most {
             let ending = match problem.units(self.size()) {
-                Ok(units) => self.finish(&units, budget, listen)?,
+                Ok(units) => self.finish(&units, team, budget, listen)?,
                 Err(limit) => Ending::Unknown(limit),
             };
             let Ending::None = ending else { return Ok(ending) };
@@ -58,17 +66,22 @@ impl Progress {
     fn finish(
         &mut self,
         units: &Units<'_>,
+        team: &mut Team,
         budget: &Budget,
         listen: &mut Listener<'_>,
     ) -> Result<Ending> {
-        let ledger = Mutex::new(Ledger {
+        let ledger = Ledger {
             unclaimed: self.units..units.len(),
             total: units.len(),
             early: BTreeMap::new(),
             progress: self,
             listen,
             ending: Ok(Ending::None),
-        });
+        };
+        if team.size > 1 {
+            return ledger.share(units, team, budget);
+        }
+        let ledger = Mutex::new(ledger);
         let lock = || ledger.lock().expect("no holder of the lock panics");
         let claim = || lock().unclaimed.next();
         rayon::broadcast(|_| {
@@ -93,6 +106,36 @@ struct Ledger<'a, 'b> {
 }
 
 impl Ledger<'_, '_> {
+    /// The units are dealt to the processes in turn. After each stint, all enter what any has found.
+    fn share(mut self, units: &Units<'_>, team: &mut Team, budget: &Budget) -> Result<Ending> {
+        let own: VecDeque<_> =
+            self.unclaimed.clone().filter(|unit| unit % team.size == team.index).collect();
+        let (own, mut longest) = (Mutex::new(own), Duration::ZERO);
+        let own = || own.lock().expect("no holder of the lock panics");
+        while matches!(self.ending, Ok(Ending::None)) && self.progress.units < self.total {
+            let end = Instant::now() + STINT.max(longest * UNITS_IN_A_STINT);
+            let done = rayon::broadcast(|_| {
+                let claim = || (Instant::now() < end).then(|| own().pop_front())?;
+                let work = |unit| {
+                    let began = Instant::now();
+                    let yielded = units.work(unit, budget).map_err(Reached::from);
+                    if !matches!(yielded, Ok(Yield::Tried(_))) {
+                        own().clear();
+                    }
+                    (unit, yielded, began.elapsed())
+                };
+                std::iter::from_fn(claim).map(work).collect::<Vec<_>>()
+            });
+            for (unit, yielded, took) in
+                team.agree(Ok(done.concat())).map_err(Stop::into_error)?.concat()
+            {
+                longest = longest.max(took);
+                self.enter(unit, yielded.map_err(Reached::limit));
+            }
+        }
+        self.ending
+    }
+
     fn enter(&mut self, unit: usize, yielded: Limited<Yield>) {
         if !matches!(yielded, Ok(Yield::Tried(_))) {
             self.unclaimed = 0..0;
