@@ -8,11 +8,13 @@ mod large;
 mod measure;
 mod small;
 mod stateright;
+mod synthesis;
 mod tables;
 mod two_players;
 
 const SUITES: &[(&str, fn())] = &[
     ("small", small::run),
+    ("synthesis", synthesis::run),
     ("tables", tables::run),
     ("crossover", explicit::crossover),
     ("bounded", explicit::bounded),

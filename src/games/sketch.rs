@@ -105,6 +105,7 @@ pub(crate) fn mould(
     match game {
         "tantrix" if are_cells => tantrix::mould::new(filled, holes),
         "double-choco" if are_cells => double_choco::mould::new(filled, holes, formula),
+        "rummikub" if are_cells => rummikub::mould::new(filled, holes),
         "nonogram" => nonogram::mould::new(filled, holes),
         _ => None,
     }

@@ -15,6 +15,7 @@ mod pages;
 mod sketches;
 mod support;
 mod synth_graphs;
+mod synth_library;
 mod tables;
 mod thesis;
 mod two_players;

@@ -6,6 +6,7 @@
 
 mod drawing;
 mod format;
+pub(super) mod mould;
 mod tiles;
 
 use std::collections::BTreeMap;
@@ -76,84 +77,94 @@ pub(super) fn options(file: &Table, optional: bool) -> Result<Vec<String>> {
 }
 
 pub(super) fn read(file: &Table) -> Result<Rules> {
-    let (colours, values) = set(file)?;
-    let mut game = Rummikub {
-        table: Tableau::read(file, &mut Includes::new(file))?,
-        hand: file
-            .optional("hand", |item| format::rows(item.word()?))?
-            .unwrap_or_default()
-            .concat(),
-        choices: Vec::new(),
-        colours,
-        values,
-        opening: file.optional("opening", Item::integer::<u16>)?.map(u32::from),
-        ports: Vec::new(),
-    };
-    if file.get("hand").or(file.get("part")).is_none() {
-        file.require("board")?;
-    } else if game.opening.is_some() && !game.table.rows.is_empty() {
-        return Err(file
-            .require("opening")?
-            .error("an opening comes from the hand alone, so it has no `board`"));
-    }
-    let mut stock = game.table.rows.concat();
-    stock.extend(&game.hand);
-    for (name, role) in declared(file)? {
-        if let (Some(tile), Some(Role::Input)) = (named(&game.table.names, "tile", name)?, role) {
-            stock.push(*tile);
-        }
-    }
-    let (stock, copies, jokers) =
-        (bag(stock), setting(file, "copies", 2, 1..=100)?, setting(file, "jokers", 2, 0..=100)?);
-    for (&tile, &count) in &stock {
-        let (key, limit) = match tile {
-            Tile::Numbered { colour, .. } if colour >= game.colours => {
-                ("colours", game.colours as u32)
-            }
-            Tile::Numbered { value, .. } if value > game.values => ("values", game.values),
-            Tile::Numbered { .. } if count > copies => ("copies", copies),
-            Tile::Joker if count > jokers => ("jokers", jokers),
-            _ => continue,
-        };
-        let message =
-            format!("the file needs {count} of `{tile}`, but the set has `{key} = {limit}`");
-        return Err(file
-            .get(key)
-            .or(file.get("board"))
-            .map_or(&file.place, |item| &item.place)
-            .error(message));
-    }
-    game.offer(&stock).map_err(|error| error.at(&file.place))?;
-    game.ports = Port::read_all(file, true, |name, role| {
-        let first = game.choices.len();
-        match (role, *named(&game.table.names, "tile", name)?) {
-            (Some(Role::Input), Some(tile)) => game.repeat(Choice::Added(tile), 1),
-            (Some(Role::Output), Some(tile)) if stock.contains_key(&tile) => {
-                game.repeat(Choice::Freed(tile), 1)
-            }
-            (Some(Role::Output), Some(tile)) => {
-                return Err(name.error(format!("there is no `{tile}` to be freed")));
-            }
-            (Some(Role::Output), None)
-                if !game.choices.iter().any(|c| matches!(c.0, Choice::Leaked(_))) =>
-            {
-                bag(game.table.rows.concat())
-                    .into_iter()
-                    .for_each(|(tile, count)| game.repeat(Choice::Leaked(tile), count));
-            }
-            (None, _) => {
-                return Err(name.error(format!("list `{}` under `inputs` or `outputs`", name.text)));
-            }
-            _ => return Err(name.error("`other` stands for one output only")),
-        }
-        let states =
-            if role == Some(Role::Input) { ["absent", "added"] } else { ["kept", "freed"] };
-        Ok(two_states(states, any_of(first..game.choices.len())))
-    })?;
-    Ok(Rules::Filling(Box::new(game)))
+    Ok(Rules::Filling(Box::new(Rummikub::read(file)?)))
 }
 
 impl Rummikub {
+    fn read(file: &Table) -> Result<Self> {
+        let (colours, values) = set(file)?;
+        let mut game = Self {
+            table: Tableau::read(file, &mut Includes::new(file))?,
+            hand: file
+                .optional("hand", |item| format::rows(item.word()?))?
+                .unwrap_or_default()
+                .concat(),
+            choices: Vec::new(),
+            colours,
+            values,
+            opening: file.optional("opening", Item::integer::<u16>)?.map(u32::from),
+            ports: Vec::new(),
+        };
+        if file.get("hand").or(file.get("part")).is_none() {
+            file.require("board")?;
+        } else if game.opening.is_some() && !game.table.rows.is_empty() {
+            return Err(file
+                .require("opening")?
+                .error("an opening comes from the hand alone, so it has no `board`"));
+        }
+        let mut stock = game.table.rows.concat();
+        stock.extend(&game.hand);
+        for (name, role) in declared(file)? {
+            if let (Some(tile), Some(Role::Input)) = (named(&game.table.names, "tile", name)?, role)
+            {
+                stock.push(*tile);
+            }
+        }
+        let (stock, copies, jokers) = (
+            bag(stock),
+            setting(file, "copies", 2, 1..=100)?,
+            setting(file, "jokers", 2, 0..=100)?,
+        );
+        for (&tile, &count) in &stock {
+            let (key, limit) = match tile {
+                Tile::Numbered { colour, .. } if colour >= game.colours => {
+                    ("colours", game.colours as u32)
+                }
+                Tile::Numbered { value, .. } if value > game.values => ("values", game.values),
+                Tile::Numbered { .. } if count > copies => ("copies", copies),
+                Tile::Joker if count > jokers => ("jokers", jokers),
+                _ => continue,
+            };
+            let message =
+                format!("the file needs {count} of `{tile}`, but the set has `{key} = {limit}`");
+            return Err(file
+                .get(key)
+                .or(file.get("board"))
+                .map_or(&file.place, |item| &item.place)
+                .error(message));
+        }
+        game.offer(&stock).map_err(|error| error.at(&file.place))?;
+        game.ports = Port::read_all(file, true, |name, role| {
+            let first = game.choices.len();
+            match (role, *named(&game.table.names, "tile", name)?) {
+                (Some(Role::Input), Some(tile)) => game.repeat(Choice::Added(tile), 1),
+                (Some(Role::Output), Some(tile)) if stock.contains_key(&tile) => {
+                    game.repeat(Choice::Freed(tile), 1)
+                }
+                (Some(Role::Output), Some(tile)) => {
+                    return Err(name.error(format!("there is no `{tile}` to be freed")));
+                }
+                (Some(Role::Output), None)
+                    if !game.choices.iter().any(|c| matches!(c.0, Choice::Leaked(_))) =>
+                {
+                    bag(game.table.rows.concat())
+                        .into_iter()
+                        .for_each(|(tile, count)| game.repeat(Choice::Leaked(tile), count));
+                }
+                (None, _) => {
+                    return Err(
+                        name.error(format!("list `{}` under `inputs` or `outputs`", name.text))
+                    );
+                }
+                _ => return Err(name.error("`other` stands for one output only")),
+            }
+            let states =
+                if role == Some(Role::Input) { ["absent", "added"] } else { ["kept", "freed"] };
+            Ok(two_states(states, any_of(first..game.choices.len())))
+        })?;
+        Ok(game)
+    }
+
     fn repeat(&mut self, choice: Choice, times: u32) {
         self.choices.extend((0..times).map(|time| (choice.clone(), time > 0)));
     }
@@ -195,6 +206,64 @@ impl Rummikub {
         [("freed", freed), ("hand", kept)]
     }
 
+    /// The rules, with a literal for each choice. A tile of `missing` is off the table if its
+    /// literal is true.
+    fn constrain(
+        &self,
+        formula: &mut Formula,
+        choices: &[Literal],
+        missing: &[(Tile, Literal)],
+    ) -> Result<(), TooLarge> {
+        // For each tile, what takes it and what does not bring it add up to all that there may be.
+        let on_table = |(tile, count)| (tile, (Vec::new(), u64::from(count)));
+        let mut tiles: BTreeMap<_, _> =
+            bag(self.table.rows.concat()).into_iter().map(on_table).collect();
+        for &(tile, gone) in missing {
+            tiles.entry(tile).or_default().0.push((gone, 1));
+        }
+        let mut jokers = BTreeMap::<u32, (Vec<_>, u64)>::new();
+        let mut leaked = Vec::new();
+        for (index, (choice, repeats)) in self.choices.iter().enumerate() {
+            let made = choices[index];
+            if *repeats {
+                formula.clause([!made, choices[index - 1]]);
+            }
+            let bring = |(terms, total): &mut (Vec<_>, u64)| {
+                terms.push((!made, 1));
+                *total += 1;
+            };
+            match choice {
+                Choice::Meld(meld) => {
+                    for (tile, count) in bag(meld.tiles.iter().copied()) {
+                        tiles.entry(tile).or_default().0.push((made, count.into()));
+                    }
+                    for value in meld.joker_values().filter(|_| !self.hand.is_empty()) {
+                        jokers.entry(value).or_default().0.push((made, 1));
+                    }
+                }
+                Choice::Added(tile) | Choice::Laid(tile) => bring(tiles.entry(*tile).or_default()),
+                Choice::Freed(tile) | Choice::Leaked(tile) => {
+                    tiles.entry(*tile).or_default().0.push((made, 1))
+                }
+                Choice::StandsFor(value) => bring(jokers.entry(*value).or_default()),
+            }
+            leaked.extend(matches!(choice, Choice::Leaked(_)).then_some(made));
+        }
+        for (terms, total) in tiles.values().chain(jokers.values()) {
+            formula.sum_is(terms, *total)?;
+        }
+        let too_many = formula.at_least(MOST_LEAKED + 1, &leaked)?;
+        formula.clause([!too_many]);
+        match self.opening {
+            Some(least) => {
+                let term = |(made, score): (Literal, u64)| (choices[made.variable()], score);
+                let scores: Vec<_> = self.scores().into_iter().flatten().map(term).collect();
+                formula.sum_reaches(&scores, least.into())
+            }
+            None => Ok(()),
+        }
+    }
+
     fn is_meld(&self, meld: &Meld) -> bool {
         let numbered = (0..).zip(&meld.tiles).filter_map(|(at, tile)| match *tile {
             Tile::Numbered { value, colour } => Some((value, colour, at)),
@@ -225,47 +294,7 @@ impl Filling for Rummikub {
     }
 
     fn encode(&self, formula: &mut Formula) -> Result<(), TooLarge> {
-        // For each tile, what takes it and what does not bring it add up to all that there may be.
-        let on_table = |(tile, count)| (tile, (Vec::new(), u64::from(count)));
-        let mut tiles: BTreeMap<_, _> =
-            bag(self.table.rows.concat()).into_iter().map(on_table).collect();
-        let mut jokers = BTreeMap::<u32, (Vec<_>, u64)>::new();
-        let mut leaked = Vec::new();
-        for (index, (choice, repeats)) in self.choices.iter().enumerate() {
-            let made = Literal::of(index);
-            if *repeats {
-                formula.clause([!made, Literal::of(index - 1)]);
-            }
-            let bring = |(terms, total): &mut (Vec<_>, u64)| {
-                terms.push((!made, 1));
-                *total += 1;
-            };
-            match choice {
-                Choice::Meld(meld) => {
-                    for (tile, count) in bag(meld.tiles.iter().copied()) {
-                        tiles.entry(tile).or_default().0.push((made, count.into()));
-                    }
-                    for value in meld.joker_values().filter(|_| !self.hand.is_empty()) {
-                        jokers.entry(value).or_default().0.push((made, 1));
-                    }
-                }
-                Choice::Added(tile) | Choice::Laid(tile) => bring(tiles.entry(*tile).or_default()),
-                Choice::Freed(tile) | Choice::Leaked(tile) => {
-                    tiles.entry(*tile).or_default().0.push((made, 1))
-                }
-                Choice::StandsFor(value) => bring(jokers.entry(*value).or_default()),
-            }
-            leaked.extend(matches!(choice, Choice::Leaked(_)).then_some(made));
-        }
-        for (terms, total) in tiles.values().chain(jokers.values()) {
-            formula.sum_is(terms, *total)?;
-        }
-        let too_many = formula.at_least(MOST_LEAKED + 1, &leaked)?;
-        formula.clause([!too_many]);
-        match self.opening {
-            Some(least) => formula.sum_reaches(&self.scores().unwrap_or_default(), least.into()),
-            None => Ok(()),
-        }
+        self.constrain(formula, &(0..self.choices.len()).map(Literal::of).collect::<Vec<_>>(), &[])
     }
 
     fn check(&self, solution: &[bool]) -> Result<(), Breach> {

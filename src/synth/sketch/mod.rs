@@ -272,6 +272,16 @@ mod tests {
     }
 
     #[test]
+    fn the_guided_search_agrees_with_trying_all_in_rummikub() {
+        some_are_found(12, |random| {
+            let (input, other) = (["1", "5", "b4", "2"][random.usize(0..4)], random.u8(5..=6));
+            let board = format!("board = '4 *(2|.) *(.|3) *(3|.) *({other}|.) *(r4|.) *(o4|.)'");
+            let tiles = format!("tiles = {{ a = '{input}', b = '4' }}");
+            format!("game = 'rummikub'\n{tiles}\n{board}{}", table(random, [1, 0, 1, 1]))
+        });
+    }
+
+    #[test]
     fn the_guided_search_agrees_with_trying_all_in_nonogram() {
         some_are_found(8, |random| {
             let clues = "rows = ['*', '1', '*']\ncolumns = ['*', '*', 1]\nboard = '''\n.:a . .\n. .:b .\n. . .'''";
