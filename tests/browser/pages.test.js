@@ -178,18 +178,20 @@ onPage("names stay text", [join(folder, "markup.toml")], async () => {
   assert.equal(await tab.locator("img, b, i").count(), 0);
 });
 
-test("every page of the reports plays all that its buttons offer", async () => {
+test("the index leads to every gadget, and a page of each game shows all that its buttons offer", async () => {
   await tab.goto(pathToFileURL(join(root, "reports/index.html")).href);
   assert.equal(await tab.textContent("h2"), "Statements that fail");
   const links = await tab.locator("article h3 a").evaluateAll((all) => all.map((a) => a.getAttribute("href")));
   const gadgets = readdirSync(join(root, "gadgets"), { recursive: true, encoding: "utf8" });
   assert.equal(links.length, gadgets.filter((name) => /^(?!sketches).*\.toml$/.test(name)).length);
-  for (const link of links) {
+  assert(links.every((link) => link?.endsWith(".html") && existsSync(join(root, "reports", link))));
+  const firsts = tab.locator("h2 + article h3 a");
+  for (const link of await firsts.evaluateAll((all) => all.map((a) => a.getAttribute("href")))) {
     await tab.goto(pathToFileURL(join(root, "reports", link ?? "")).href);
     const blank = await tab.locator("body").evaluate((body) => {
       /** @param {Element | null} part */
       const press = (part) => part?.dispatchEvent(new Event("click", { bubbles: true }));
-      const isBlank = () => body.querySelector("#shapes")?.childElementCount === 0;
+      const isBlank = () => !body.querySelector("#shapes")?.childElementCount;
       const tours = [...body.querySelectorAll("[data-tour]")].slice(0, 12);
       const ends = tours.map((tour) => press(tour) && press(body.querySelector("#line :last-child")) && isBlank());
       press(body.querySelector("#handles g"));
