@@ -49,9 +49,9 @@ fn the_readers_know_every_key_of_the_schema() {
         // Keys are checked in order, so the error is about the last one only if all others are known.
         let given = |keys: Vec<String>, but: &[&str]| -> String {
             let keys = keys.iter().map(String::as_str).filter(|key| !but.contains(key));
-            keys.chain(["zzzz"]).map(|key| format!("{key} = 'x'\n")).collect()
+            keys.chain(["zzzz"]).map(|key| format!("{key} = 1\n")).collect()
         };
-        let header = ["format", "game", "origin", "claim", "holes"];
+        let header = ["format", "game", "name", "source", "origin", "claim", "holes"];
         let starter = explore(&["new", &game]).stdout;
         for text in [
             format!("format = 1\ngame = '{game}'\n{}", given(keys(definition(&game)), &header)),
