@@ -6,6 +6,8 @@ mod explicit;
 mod graph;
 mod large;
 mod measure;
+mod one_player;
+mod reduce;
 mod small;
 mod stateright;
 mod synthesis;
@@ -16,6 +18,9 @@ const SUITES: &[(&str, fn())] = &[
     ("small", small::run),
     ("synthesis", synthesis::run),
     ("tables", tables::run),
+    ("one-player", one_player::library),
+    ("mahjong", one_player::mahjong),
+    ("reduce", reduce::run),
     ("crossover", explicit::crossover),
     ("bounded", explicit::bounded),
     ("unbounded", explicit::unbounded),

@@ -13,6 +13,7 @@ mod one_player;
 mod outputs;
 mod pages;
 mod sketches;
+mod reduce;
 mod support;
 mod synth_graphs;
 mod synth_library;

@@ -16,6 +16,10 @@ use crate::games::puzzle::Pairing;
 use crate::sat::{Literal, Solver};
 use crate::search::budget::{Budget, Limited};
 
+/// A pair that frees this many pieces, and an eighth of those left, is taken to free them all. That
+/// can only lengthen a clause.
+const BREAKTHROUGH: usize = 160;
+
 pub(super) fn line(game: &dyn Pairing, budget: &Budget) -> Limited<Option<Vec<Move>>> {
     let pairs = &game.pairs();
     let mut solver = Solver::default();
@@ -63,7 +67,7 @@ enum Rule {
     Loose,
 }
 
-/// A position in which no allowed pair can go.
+/// A position in which no allowed pair can go, or in which few enough pieces are left.
 #[derive(Clone)]
 struct Play<'a> {
     game: &'a dyn Pairing,
@@ -71,6 +75,7 @@ struct Play<'a> {
     budget: &'a Budget,
     there: Vec<bool>,
     left: usize,
+    few_enough: usize,
     /// For each piece, the allowed pairs that it was seen to be in the way of.
     waiting: Vec<Vec<usize>>,
     line: Vec<Move>,
@@ -80,14 +85,14 @@ impl<'a> Play<'a> {
     fn new(game: &'a dyn Pairing, pairs: &'a [(Move, [usize; 2])], budget: &'a Budget) -> Self {
         let left = game.pieces();
         let (there, waiting) = (vec![true; left], vec![Vec::new(); left]);
-        Self { game, pairs, budget, there, left, waiting, line: Vec::new() }
+        Self { game, pairs, budget, there, left, few_enough: 0, waiting, line: Vec::new() }
     }
 
     /// Allows these pairs too, and takes all that can then go.
     fn allow(&mut self, pairs: impl IntoIterator<Item = usize>, rule: Rule) -> Limited<()> {
         let mut open: VecDeque<usize> = pairs.into_iter().collect();
         let (mut in_the_way, mut steps) = (Vec::new(), 0..);
-        while let Some(index) = open.pop_front() {
+        while let Some(index) = open.pop_front().filter(|_| self.left > self.few_enough) {
             self.budget.tick(steps.next().unwrap_or(0))?;
             let (action, pair) = self.pairs[index];
             let present = pair.iter().filter(|&&piece| self.there[piece]).count();
@@ -130,9 +135,14 @@ impl<'a> Play<'a> {
         let mut needed = Vec::new();
         for pair in ways_on {
             self.budget.check(0)?;
-            let mut with_it = self.clone();
+            let few_enough = self.left.saturating_sub(BREAKTHROUGH.max(self.left / 8));
+            let mut with_it = Self { few_enough, ..self.clone() };
             with_it.allow([pair], Rule::Loose)?;
-            if with_it.left == 0 { needed.push(pair) } else { self = with_it }
+            if with_it.left <= few_enough {
+                needed.push(pair);
+            } else {
+                self = Self { few_enough: 0, ..with_it };
+            }
         }
         Ok(needed)
     }

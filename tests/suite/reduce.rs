@@ -1,0 +1,121 @@
+//! `explore reduce`.
+
+use std::fs;
+use std::path::Path;
+
+use crate::support::{Folder, explore};
+
+const TARGETS: [&str; 8] =
+    ["bounded-ncl", "planar-ncl", "mahjong", "klondike", "nonogram", "shisen-sho", "tantrix3", "tantrix2"];
+
+/// Reduces the file `name` of `folder`, and solves the result.
+fn solvable(folder: &Folder, name: &str, target: &str) -> bool {
+    let puzzle = folder.path("puzzle.toml");
+    explore(&["reduce", &folder.path(name), "--to", target, "-o", &puzzle]).exits(0);
+    explore(&["solve", &puzzle, "--json"]).exits(0).json()["solvable"].as_bool().unwrap()
+}
+
+fn verify(target: &str, [variables, clauses, random]: [&str; 3]) {
+    let saved = Folder::new();
+    let sizes = ["--variables", variables, "--clauses", clauses, "--verify", random];
+    let arguments = [&["reduce", "--to", target, "-o", &saved.path("x.cnf")][..], &sizes].concat();
+    let ran = explore(&arguments).exits(0);
+    assert_eq!(ran.stdout.matches("all agree").count(), 2, "{ran:?}");
+}
+
+#[test]
+fn small_formulas_keep_their_answers() {
+    for target in TARGETS {
+        verify(target, ["2", "2", "4"]);
+    }
+}
+
+/// Among other things, that drawings in layers keep the answer.
+#[test]
+fn all_formulas_of_three_variables_keep_their_answers_as_graphs() {
+    verify("bounded-ncl", ["3", "4", "100"]);
+    verify("planar-ncl", ["3", "3", "20"]);
+}
+
+#[test]
+fn any_dimacs_file_works() {
+    let folder = Folder::new();
+    let untidy = "\u{feff}c by hand\r\np cnf 6 4\r\n1 1 -2 0 3 -3\r\n0\r\n-1 0\r\n1 2 -4 5 0\r\n%\r\n0\r\n";
+    folder.write("untidy.cnf", untidy);
+    folder.write("nothing.cnf", "p cnf 0 0\n");
+    folder.write("empty_clause.cnf", "p cnf 1 2\n1 0\n0\n");
+    for target in TARGETS {
+        let answers = ["untidy.cnf", "nothing.cnf", "empty_clause.cnf"].map(|name| solvable(&folder, name, target));
+        assert_eq!(answers, [true, true, false], "{target}");
+    }
+}
+
+#[test]
+fn a_constraint_graph_is_a_source_too() {
+    let folder = Folder::new();
+    folder.write("yes.toml", fs::read("gadgets/ncl/good_drawing.toml").unwrap());
+    let never = folder.write("no.cnf", "p cnf 1 2\n1 0\n-1 0\n");
+    explore(&["reduce", &never, "--to", "bounded-ncl", "-o", &folder.path("no.toml")]).exits(0);
+    for target in TARGETS {
+        assert_eq!(["yes.toml", "no.toml"].map(|name| solvable(&folder, name, target)), [true, false], "{target}");
+    }
+    let refused = |graph| explore(&["reduce", graph, "--to", "mahjong", "-o", &folder.path("x.toml")]).exits(2);
+    refused("gadgets/ncl/bad_drawing.toml").complains("more than one initial state");
+    refused("gadgets/ncl/and.toml").complains("it has no `target`");
+    refused("gadgets/mahjong/and.toml").complains("neither a DIMACS file nor");
+    refused("gadgets/reductions/planar_ncl.toml").complains("waits for a cycle");
+}
+
+#[test]
+fn a_nonogram_is_also_written_as_non() {
+    let folder = Folder::new();
+    for (formula, answer) in [("p cnf 2 2\n1 2 0\n-1 0\n", "solvable"), ("p cnf 1 2\n1 0\n-1 0\n", "not solvable")] {
+        let (source, puzzle) = (folder.write("f.cnf", formula), folder.path("f.non"));
+        explore(&["reduce", &source, "--to", "nonogram", "-o", &puzzle]).exits(0);
+        explore(&["solve", &puzzle]).exits(0).prints(&format!("(nonogram): {answer}"));
+        explore(&["reduce", &source, "--to", "mahjong", "-o", &puzzle]).exits(2).complains("cannot write");
+    }
+}
+
+#[test]
+fn the_shisen_sho_rectangle_is_full_and_needs_no_margin() {
+    let folder = Folder::new();
+    let text = fs::read_to_string("gadgets/reductions/shisen_sho.toml").unwrap();
+    let mut labels: Vec<_> = text.split("\"\"\"").nth(1).unwrap().split_whitespace().collect();
+    labels.sort_unstable();
+    assert!(labels.chunk_by(|a, b| a == b).all(|set| set.len() == 4 && set[0] != "."));
+    let walled = folder.write("walled.toml", text.replace("board =", "margin = false\nboard ="));
+    explore(&["solve", &walled]).exits(0).prints("): solvable");
+}
+
+#[test]
+fn nothing_is_lost_or_written_past_a_limit() {
+    let folder = Folder::new();
+    let graph = folder.write("graph.toml", fs::read("gadgets/ncl/good_drawing.toml").unwrap());
+    explore(&["reduce", &graph, "--to", "mahjong", "-o", &graph]).exits(2).complains("would be lost");
+    let clause = |i: i32| format!("{} -{} {} 0\n", i % 500 + 1, i * 7 % 499 + 1, i * 31 % 491 + 1);
+    let large = folder.write("large.cnf", format!("p cnf 500 30000\n{}", (0..30_000).map(clause).collect::<String>()));
+    let puzzle = folder.path("puzzle.toml");
+    for target in TARGETS {
+        explore(&["reduce", &large, "--to", target, "-o", &puzzle]).exits(3).complains("beyond the limit on");
+    }
+    assert!(!Path::new(&puzzle).exists());
+    explore(&["reduce", "--to", "mahjong", "--verify", "1", "--max-states", "1"]).exits(3).prints("unknown");
+}
+
+/// Each file is what `reduce` writes, and then a claim.
+#[test]
+fn the_examples_are_current() {
+    let folder = Folder::new();
+    for target in TARGETS {
+        let formula = match target {
+            "shisen-sho" => "iwamoto",
+            "tantrix3" | "tantrix2" => "two_clauses",
+            _ => "van_rijn",
+        };
+        let formula = format!("gadgets/reductions/{formula}.cnf");
+        explore(&["reduce", &formula, "--to", target, "-o", &folder.path("now.toml")]).exits(0);
+        let kept = format!("gadgets/reductions/{}.toml", target.replace('-', "_"));
+        assert!(fs::read_to_string(&kept).unwrap().starts_with(&folder.read("now.toml")), "{kept} is stale");
+    }
+}
