@@ -9,8 +9,8 @@ use crate::measure::{EXPLORE, head, median, row};
 
 /// A pyramid of 144 tiles: each level's width and depth, and how far it is set in.
 const LEVELS: [(i32, i32, [i32; 2]); 4] = [(12, 7, [0, 0]), (8, 5, [4, 2]), (6, 3, [6, 4]), (2, 1, [10, 6])];
-/// It deals a board that gets stuck after some millions of positions.
-const SEED: u64 = 1;
+/// The tiles in sets of four. The others match nothing, which keeps the positions to some millions.
+const MATCHED: usize = 124;
 
 type Tiles = [u64; 3];
 
@@ -35,7 +35,7 @@ impl Model for Mahjong {
             let [over, left, right] = &self.0[tile];
             has(state, tile) && clear(over) && (clear(left) || clear(right))
         };
-        for low in (0..self.0.len()).filter(|&tile| is_free(tile)) {
+        for low in (0..MATCHED).filter(|&tile| is_free(tile)) {
             actions.extend((low + 1..=low | 3).filter(|&tile| is_free(tile)).map(|high| [low, high]));
         }
     }
@@ -56,9 +56,10 @@ pub fn mahjong() {
     for (level, (width, depth, [x, y])) in (0..).zip(LEVELS) {
         spots.extend((0..width * depth).map(|at| [x + at % width * 2, y + at / width * 2, level]));
     }
-    let mut random = fastrand::Rng::with_seed(SEED);
+    let mut random = fastrand::Rng::with_seed(1);
     (1..spots.len()).for_each(|at| spots.swap(at, random.u32(..=at as u32) as usize));
-    let tiles: Vec<_> = (0..).zip(&spots).map(|(tile, &[x, y, level])| [x, y, level, tile / 4]).collect();
+    let label = |tile: usize| if tile < MATCHED { tile / 4 } else { tile } as i32;
+    let tiles: Vec<_> = (0..).zip(&spots).map(|(tile, &[x, y, level])| [x, y, level, label(tile)]).collect();
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, format!("format = 1\ngame = 'mahjong'\ntiles = {tiles:?}")).unwrap();
     let blockers = |&[x, y, level]: &[i32; 3]| {
@@ -77,7 +78,7 @@ pub fn mahjong() {
     head(&["threads", "positions", "moves", "`explore`", "positions a second", "Stateright", "ratio"]);
     for threads in [1, 2] {
         let arguments = [file.path().to_str().unwrap(), "--count", "--json", "--threads", &threads.to_string()];
-        let ours = median(3, EXPLORE, &arguments);
+        let ours = median(1, EXPLORE, &arguments);
         let counts = &serde_json::from_str::<serde_json::Value>(&ours.stdout).unwrap()["starts"][0];
         let began = Instant::now();
         let checker = Mahjong(spots.iter().map(blockers).collect()).checker().threads(threads).spawn_bfs().join();

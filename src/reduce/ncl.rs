@@ -18,10 +18,8 @@ use crate::search::budget::{Limit, Limited};
 
 const SIZE: Limit = Limit::Capacity("the edges and vertices of a graph, 200,000");
 
-/// The crossover's ports in the order lower left, lower right, upper left, upper right, and where
-/// each lies from its middle. Signals enter at B and D, and leave at A and C.
-const CROSSOVER: [(&str, [f64; 2]); 4] =
-    [("B", [-0.4, -0.4]), ("D", [0.4, -0.4]), ("C", [-0.4, 0.4]), ("A", [0.4, 0.4])];
+/// The crossover's ports at which the left signal and the right one enter and leave.
+const CROSSOVER: [[&str; 2]; 2] = [["B", "A"], ["D", "C"]];
 
 /// A gadget of the library, in one of its initial states.
 struct Model {
@@ -45,6 +43,11 @@ impl Model {
     fn network(&self) -> &Network {
         self.game.network().expect("it is a graph")
     }
+
+    fn weight(&self, name: &str) -> u32 {
+        let port = self.game.ports().iter().position(|port| port == name).expect("the library has this port");
+        self.network().switches[self.network().ports[port]][0].expect("a port has an end").weight
+    }
 }
 
 /// A vertex's name, and what an edge weighs there.
@@ -56,6 +59,8 @@ struct Writer {
     /// For each edge of the circuit, where its latest stretch begins, and how many came before.
     under_way: Vec<Option<(End, usize)>>,
     parts: usize,
+    crossings: usize,
+    /// The vertices and the edges, with the crossovers flattened.
     counts: [usize; 2],
     vertices: String,
     edges: String,
@@ -67,17 +72,17 @@ impl Writer {
         let (vertices, edges, start) = Default::default();
         let gates = Kind::GATES.map(|kind| Model::open(&format!("ncl/{}", kind.name())));
         let (names, under_way) = (circuit.edge_names(), vec![None; circuit.edges]);
-        Self { gates, names, under_way, parts: 0, counts: [0; 2], vertices, edges, start }
+        Self { gates, names, under_way, parts: 0, crossings: 0, counts: [0; 2], vertices, edges, start }
     }
 
-    fn vertex(&mut self, name: &str, inflow: Option<u32>, at: Option<[f64; 2]>) {
-        let at = at.map(|[x, y]| format!("at = [{x:.1}, {y:.1}]"));
-        let keys: Vec<_> =
-            at.into_iter().chain(inflow.map(|inflow| format!("inflow = {inflow}"))).collect();
-        if !keys.is_empty() {
-            let _ = writeln!(self.vertices, "{name} = {{ {} }}", keys.join(", "));
-        }
-        self.counts[0] += 1;
+    fn vertex(&mut self, name: &str, [x, y]: [f64; 2], keys: &str) {
+        let _ = writeln!(self.vertices, "{name} = {{ at = [{x:.1}, {y:.1}]{keys} }}");
+    }
+
+    /// An edge is cut into stretches at its crossings. The first has its name.
+    fn stretch(&self, edge: usize, before: usize) -> String {
+        let name = &self.names[edge];
+        if before == 0 { name.clone() } else { format!("{name}_{before}") }
     }
 
     /// An edge that begins by pointing at `head`.
@@ -91,11 +96,10 @@ impl Writer {
         self.counts[1] += 1;
     }
 
-    /// The stretch of `edge` that is under way ends at `end`. Its first stretch has its name.
+    /// The stretch of `edge` that is under way ends at `end`. Returns how many have ended.
     fn arrive(&mut self, edge: usize, end: End) -> usize {
         let (begin, before) = self.under_way[edge].take().expect("vertices come in order");
-        let name = &self.names[edge];
-        let name = if before == 0 { name.clone() } else { format!("{name}_{before}") };
+        let name = self.stretch(edge, before);
         // A free end takes whatever weight its edge has.
         let weights = [begin.1, end.1]
             .map(|weight| if weight == 0 { begin.1.max(end.1).max(1) } else { weight });
@@ -113,52 +117,47 @@ impl Writer {
         self.parts += 1;
         let name = format!("{}{}", kind.name(), self.parts);
         let model = self.gates.get(kind as usize);
-        let weights = Kind::PORTS.map(|port| model.map_or(0, |model| port_end(model, port).1));
-        self.vertex(&name, model.is_none().then_some(0), Some(at));
+        let weights = Kind::PORTS.map(|port| model.map_or(0, |model| model.weight(port)));
+        let keys = if model.is_none() { ", inflow = 0" } else { "" };
+        self.vertex(&name, at, keys);
+        self.counts[0] += 1;
         for (&edge, weight) in inputs.iter().zip(weights) {
             self.arrive(edge, (name.clone(), weight));
         }
         for (&edge, &weight) in outputs.iter().zip(&weights[inputs.len()..]) {
             self.under_way[edge] = Some(((name.clone(), weight), 0));
         }
-        within(self.counts.iter().sum(), MAX_FLATTENED, SIZE)
+        self.require_room()
     }
 
-    fn cross(
-        &mut self,
-        crossover: &Model,
-        [left, right]: [usize; 2],
-        [x, y]: [f64; 2],
-    ) -> Limited<()> {
+    /// The crossover is a part, so that a picture shows it as one box. All its edges are directed.
+    fn cross(&mut self, crossover: &Model, edges: [usize; 2], at: [f64; 2]) -> Limited<()> {
         self.parts += 1;
-        let (network, names) =
-            (crossover.network(), crossover.game.structure().expect("it is a graph"));
-        let part = self.parts;
-        let name = |piece| format!("cross{part}_{}", names.name(piece).replace('.', "_"));
-        let end = |(vertex, weight)| (name(Piece::Vertex(vertex)), weight);
-        let ports = CROSSOVER.map(|(port, _)| port_end(crossover, port));
-        for vertex in 0..network.junctions.len() {
-            let corner =
-                ports.iter().position(|port| port.0 == vertex).map(|port| CROSSOVER[port].1);
-            self.vertex(
-                &name(Piece::Vertex(vertex)),
-                None,
-                corner.map(|[dx, dy]| [x + dx, y + dy]),
-            );
+        let (part, mut ports) = (format!("cross{}", self.parts), Vec::new());
+        for (edge, [enters, leaves]) in edges.into_iter().zip(CROSSOVER) {
+            let stretches = self.arrive(edge, (part.clone(), crossover.weight(enters)));
+            self.under_way[edge] = Some(((part.clone(), crossover.weight(leaves)), stretches));
+            let [before, after] = [stretches - 1, stretches].map(|count| self.stretch(edge, count));
+            ports.push(format!("{enters} = \"{before}\", {leaves} = \"{after}\""));
         }
+        self.vertex(&part, at, &format!(", gadget = \"crossover\", ports = {{ {} }}", ports.join(", ")));
+        let (network, names) = (crossover.network(), crossover.game.structure().expect("it is a graph"));
         for (switch, ends) in network.switches.iter().enumerate() {
             if let [Some(first), Some(second)] = *ends {
-                let mut ends = [first, second].map(|at| end((at.junction, at.weight)));
-                ends.rotate_left(usize::from(bits::get(&crossover.state, switch)));
-                let [head, tail] = ends;
-                self.edge(&name(Piece::Edge(switch)), head, tail);
+                let head = if bits::get(&crossover.state, switch) { second } else { first };
+                let [edge, head] = [Piece::Edge(switch), Piece::Vertex(head.junction)].map(|piece| names.name(piece));
+                let _ = writeln!(self.start, "\"{part}.{edge}\" = \"{part}.{head}\"");
+                self.counts[1] += 1;
             }
         }
-        for (edge, enters, leaves) in [(left, ports[0], ports[3]), (right, ports[1], ports[2])] {
-            let stretches = self.arrive(edge, end(enters));
-            self.under_way[edge] = Some((end(leaves), stretches));
-        }
-        within(self.counts.iter().sum(), MAX_FLATTENED, SIZE)
+        self.counts[0] += network.junctions.len();
+        self.crossings += 1;
+        self.require_room()
+    }
+
+    /// The reader counts the ports of each part, and of each part's parts, once more.
+    fn require_room(&self) -> Limited<()> {
+        within(self.counts.iter().sum::<usize>() + 25 * self.crossings, MAX_FLATTENED, SIZE)
     }
 
     fn puzzle(self, circuit: &Circuit, after: &'static str, claims: &str) -> Puzzle {
@@ -173,14 +172,6 @@ impl Writer {
             reading: circuit.reading(|edge| format!("{} reversed", names[edge])),
         }
     }
-}
-
-/// The vertex of a model's port, and the port's weight.
-fn port_end(model: &Model, name: &str) -> (usize, u32) {
-    let port =
-        model.game.ports().iter().position(|port| port == name).expect("the library has this port");
-    let end = model.network().switches[model.network().ports[port]][0].expect("a port has an end");
-    (end.junction, end.weight)
 }
 
 /// Each vertex is drawn one row above the highest that feeds it.
@@ -205,7 +196,7 @@ pub(super) fn planar(circuit: &Circuit) -> Limited<Puzzle> {
     let mut width = 0;
     for (height, layer) in layers(circuit, MAX_FLATTENED, SIZE)?.into_iter().enumerate() {
         // Places count from the right, where the older edges stay put.
-        let at = |middle: f64| [middle - width as f64, height as f64];
+        let at = |middle: f64| [2.0 * (middle - width as f64), height as f64];
         match layer {
             Layer::Crossing(place, edges) => {
                 writer.cross(&crossover, edges, at(place as f64 + 0.5))?
