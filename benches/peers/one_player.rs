@@ -8,7 +8,8 @@ use stateright::{Checker, Model, Property};
 use crate::measure::{EXPLORE, head, median, row};
 
 /// A pyramid of 144 tiles: each level's width and depth, and how far it is set in.
-const LEVELS: [(i32, i32, [i32; 2]); 4] = [(12, 7, [0, 0]), (8, 5, [4, 2]), (6, 3, [6, 4]), (2, 1, [10, 6])];
+const LEVELS: [(i32, i32, [i32; 2]); 4] =
+    [(12, 7, [0, 0]), (8, 5, [4, 2]), (6, 3, [6, 4]), (2, 1, [10, 6])];
 /// The tiles in sets of four. The others match nothing, which keeps the positions to some millions.
 const MATCHED: usize = 124;
 
@@ -30,13 +31,15 @@ impl Model for Mahjong {
     }
 
     fn actions(&self, state: &Tiles, actions: &mut Vec<[usize; 2]>) {
-        let clear = |others: &Tiles| others.iter().zip(state).all(|(others, there)| others & there == 0);
+        let clear =
+            |others: &Tiles| others.iter().zip(state).all(|(others, there)| others & there == 0);
         let is_free = |tile: usize| {
             let [over, left, right] = &self.0[tile];
             has(state, tile) && clear(over) && (clear(left) || clear(right))
         };
         for low in (0..MATCHED).filter(|&tile| is_free(tile)) {
-            actions.extend((low + 1..=low | 3).filter(|&tile| is_free(tile)).map(|high| [low, high]));
+            actions
+                .extend((low + 1..=low | 3).filter(|&tile| is_free(tile)).map(|high| [low, high]));
         }
     }
 
@@ -59,12 +62,14 @@ pub fn mahjong() {
     let mut random = fastrand::Rng::with_seed(1);
     (1..spots.len()).for_each(|at| spots.swap(at, random.u32(..=at as u32) as usize));
     let label = |tile: usize| if tile < MATCHED { tile / 4 } else { tile } as i32;
-    let tiles: Vec<_> = (0..).zip(&spots).map(|(tile, &[x, y, level])| [x, y, level, label(tile)]).collect();
+    let tiles: Vec<_> =
+        (0..).zip(&spots).map(|(tile, &[x, y, level])| [x, y, level, label(tile)]).collect();
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, format!("format = 1\ngame = 'mahjong'\ntiles = {tiles:?}")).unwrap();
     let blockers = |&[x, y, level]: &[i32; 3]| {
         let mut sides = [[0; 3]; 3];
-        for (tile, other) in spots.iter().enumerate().filter(|(_, other)| (other[1] - y).abs() < 2) {
+        for (tile, other) in spots.iter().enumerate().filter(|(_, other)| (other[1] - y).abs() < 2)
+        {
             let side = match (other[0] - x, other[2] - level) {
                 (-1..=1, 1..) => 0,
                 (-2, 0) => 1,
@@ -75,13 +80,26 @@ pub fn mahjong() {
         }
         sides
     };
-    head(&["threads", "positions", "moves", "`explore`", "positions a second", "Stateright", "ratio"]);
+    head(&[
+        "threads",
+        "positions",
+        "moves",
+        "`explore`",
+        "positions a second",
+        "Stateright",
+        "ratio",
+    ]);
     for threads in [1, 2] {
-        let arguments = [file.path().to_str().unwrap(), "--count", "--json", "--threads", &threads.to_string()];
+        let arguments =
+            [file.path().to_str().unwrap(), "--count", "--json", "--threads", &threads.to_string()];
         let ours = median(1, EXPLORE, &arguments);
         let counts = &serde_json::from_str::<serde_json::Value>(&ours.stdout).unwrap()["starts"][0];
         let began = Instant::now();
-        let checker = Mahjong(spots.iter().map(blockers).collect()).checker().threads(threads).spawn_bfs().join();
+        let checker = Mahjong(spots.iter().map(blockers).collect())
+            .checker()
+            .threads(threads)
+            .spawn_bfs()
+            .join();
         let (theirs, states) = (began.elapsed().as_secs_f64(), checker.unique_state_count());
         assert_eq!(counts["states"], states);
         row(&[
@@ -99,10 +117,16 @@ pub fn mahjong() {
 pub fn library() {
     head(&["game", "slowest gadget", "time", "target"]);
     for game in ["mahjong", "klondike", "shisen_sho"] {
-        let paths = fs::read_dir(format!("gadgets/{game}")).unwrap().map(|entry| entry.unwrap().path());
+        let paths =
+            fs::read_dir(format!("gadgets/{game}")).unwrap().map(|entry| entry.unwrap().path());
         let timed = paths.map(|path| (median(3, EXPLORE, &[path.to_str().unwrap()]).seconds, path));
         let (seconds, path) = timed.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
         let name = path.file_name().unwrap().display();
-        row(&[game.into(), format!("`{name}`"), format!("{:.0} ms", 1000.0 * seconds), "2 s".into()]);
+        row(&[
+            game.into(),
+            format!("`{name}`"),
+            format!("{:.0} ms", 1000.0 * seconds),
+            "2 s".into(),
+        ]);
     }
 }

@@ -5,8 +5,16 @@ use std::process::Command;
 
 use crate::measure::{EXPLORE, head, median, row};
 
-const TARGETS: [&str; 8] =
-    ["bounded-ncl", "planar-ncl", "mahjong", "klondike", "nonogram", "shisen-sho", "tantrix3", "tantrix2"];
+const TARGETS: [&str; 8] = [
+    "bounded-ncl",
+    "planar-ncl",
+    "mahjong",
+    "klondike",
+    "nonogram",
+    "shisen-sho",
+    "tantrix3",
+    "tantrix2",
+];
 
 /// Unsatisfiable formulas of three variables and four clauses, with the most literals.
 const UNSATISFIABLE: [&str; 3] =
@@ -15,13 +23,25 @@ const UNSATISFIABLE: [&str; 3] =
 /// Each clause has three neighbouring variables, so that a planar drawing grows in line with it.
 fn banded(clauses: i32) -> String {
     let clause = |i: i32| format!("{} -{} {} 0\n", i / 2 + 1 + i % 2, i / 2 + 2 - i % 2, i / 2 + 3);
-    format!("p cnf {} {clauses}\n{}", (clauses - 1) / 2 + 3, (0..clauses).map(clause).collect::<String>())
+    format!(
+        "p cnf {} {clauses}\n{}",
+        (clauses - 1) / 2 + 3,
+        (0..clauses).map(clause).collect::<String>()
+    )
 }
 
 pub fn run() {
     let folder = tempfile::tempdir().unwrap();
-    let [source, puzzle] = ["f.cnf", "p.toml"].map(|name| folder.path().join(name).to_str().unwrap().to_owned());
-    head(&["target", "build 10 clauses", "100", "1,000", "solve, unsatisfiable", "solve, the papers' examples"]);
+    let [source, puzzle] =
+        ["f.cnf", "p.toml"].map(|name| folder.path().join(name).to_str().unwrap().to_owned());
+    head(&[
+        "target",
+        "build 10 clauses",
+        "100",
+        "1,000",
+        "solve, unsatisfiable",
+        "solve, the papers' examples",
+    ]);
     for target in TARGETS {
         let reduce = ["reduce", &source, "--to", target, "-o", &puzzle];
         let builds = |formula: &str| {
@@ -31,7 +51,11 @@ pub fn run() {
         let build = |clauses| match builds(&banded(clauses)) {
             true => {
                 let seconds = median(3, EXPLORE, &reduce).seconds;
-                format!("{:.0} ms, {} kB", 1000.0 * seconds, fs::metadata(&puzzle).unwrap().len() / 1000)
+                format!(
+                    "{:.0} ms, {} kB",
+                    1000.0 * seconds,
+                    fs::metadata(&puzzle).unwrap().len() / 1000
+                )
             }
             false => "refused".to_owned(),
         };
@@ -44,9 +68,11 @@ pub fn run() {
             };
             format!("{:.0} ms", 1000.0 * formulas.iter().map(solve).fold(0.0, f64::max))
         };
-        let examples = ["van_rijn", "iwamoto"].map(|name| fs::read_to_string(format!("gadgets/reductions/{name}.cnf")).unwrap());
+        let examples = ["van_rijn", "iwamoto"]
+            .map(|name| fs::read_to_string(format!("gadgets/reductions/{name}.cnf")).unwrap());
         let unsatisfiable = UNSATISFIABLE.map(|clauses| format!("p cnf 3 4\n{clauses}\n"));
-        let solves = [slowest(&unsatisfiable, "): not solvable"), slowest(&examples, "): solvable")];
+        let solves =
+            [slowest(&unsatisfiable, "): not solvable"), slowest(&examples, "): solvable")];
         row(&[&[format!("`{target}`")][..], &[10, 100, 1000].map(build), &solves].concat());
     }
 }

@@ -56,7 +56,8 @@ fn build(source: &Path, target: Target, output: &Path) -> Result<Status> {
         return Err(Error::new(format!("`{shown}` is the source, and would be lost")));
     }
     let extension = output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    if !matches!(extension.as_str(), "toml" | "") {
+    let as_non = extension == "non" && target == Target::Nonogram;
+    if !as_non && !matches!(extension.as_str(), "toml" | "") {
         return Err(Error::new(format!("cannot write a puzzle of {} as `{shown}`", target.name()))
             .help(
                 "end its name in .toml; `explore FILE --view gadget -o FILE.svg` then draws it",
@@ -80,7 +81,7 @@ fn build(source: &Path, target: Target, output: &Path) -> Result<Status> {
         ));
         return Ok(Status::Surprise);
     }
-    files::write(output, &reduction.text)?;
+    files::write(output, &if as_non { reduction.as_non()? } else { reduction.text })?;
     console::print(&format!("{shown}: {}, {}\n", target.name(), reduction.size))?;
     Ok(Status::AsExpected)
 }

@@ -18,7 +18,7 @@ mod mahjong;
 pub(crate) mod moves;
 pub(crate) mod ncl;
 pub(crate) mod network;
-mod nonogram;
+pub(crate) mod nonogram;
 mod pairs;
 pub(crate) mod picture;
 pub(crate) mod puzzle;

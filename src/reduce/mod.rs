@@ -9,6 +9,7 @@ mod klondike;
 mod layers;
 mod mahjong;
 mod ncl;
+mod nonogram;
 mod shisen_sho;
 mod tantrix;
 pub(crate) mod verify;
@@ -30,6 +31,7 @@ pub(crate) enum Target {
     PlanarNcl,
     Mahjong,
     Klondike,
+    Nonogram,
     ShisenSho,
     Tantrix3,
     Tantrix2,
@@ -41,6 +43,7 @@ impl Target {
         ("planar-ncl", Self::PlanarNcl),
         ("mahjong", Self::Mahjong),
         ("klondike", Self::Klondike),
+        ("nonogram", Self::Nonogram),
         ("shisen-sho", Self::ShisenSho),
         ("tantrix3", Self::Tantrix3),
         ("tantrix2", Self::Tantrix2),
@@ -134,6 +137,7 @@ pub(crate) fn reduce(instance: &Instance, target: Target, name: &str) -> Limited
         Target::PlanarNcl => ncl::planar(&instance.circuit()?),
         Target::Mahjong => mahjong::puzzle(&instance.circuit()?),
         Target::Klondike => klondike::puzzle(&instance.circuit()?),
+        Target::Nonogram => nonogram::puzzle(&instance.circuit()?),
         Target::ShisenSho => shisen_sho::puzzle(&instance.formula()),
         Target::Tantrix3 => tantrix::puzzle(&instance.formula(), 3),
         Target::Tantrix2 => tantrix::puzzle(&instance.formula(), 2),

@@ -45,7 +45,12 @@ impl Model {
     }
 
     fn weight(&self, name: &str) -> u32 {
-        let port = self.game.ports().iter().position(|port| port == name).expect("the library has this port");
+        let port = self
+            .game
+            .ports()
+            .iter()
+            .position(|port| port == name)
+            .expect("the library has this port");
         self.network().switches[self.network().ports[port]][0].expect("a port has an end").weight
     }
 }
@@ -72,7 +77,17 @@ impl Writer {
         let (vertices, edges, start) = Default::default();
         let gates = Kind::GATES.map(|kind| Model::open(&format!("ncl/{}", kind.name())));
         let (names, under_way) = (circuit.edge_names(), vec![None; circuit.edges]);
-        Self { gates, names, under_way, parts: 0, crossings: 0, counts: [0; 2], vertices, edges, start }
+        Self {
+            gates,
+            names,
+            under_way,
+            parts: 0,
+            crossings: 0,
+            counts: [0; 2],
+            vertices,
+            edges,
+            start,
+        }
     }
 
     fn vertex(&mut self, name: &str, [x, y]: [f64; 2], keys: &str) {
@@ -140,12 +155,18 @@ impl Writer {
             let [before, after] = [stretches - 1, stretches].map(|count| self.stretch(edge, count));
             ports.push(format!("{enters} = \"{before}\", {leaves} = \"{after}\""));
         }
-        self.vertex(&part, at, &format!(", gadget = \"crossover\", ports = {{ {} }}", ports.join(", ")));
-        let (network, names) = (crossover.network(), crossover.game.structure().expect("it is a graph"));
+        self.vertex(
+            &part,
+            at,
+            &format!(", gadget = \"crossover\", ports = {{ {} }}", ports.join(", ")),
+        );
+        let (network, names) =
+            (crossover.network(), crossover.game.structure().expect("it is a graph"));
         for (switch, ends) in network.switches.iter().enumerate() {
             if let [Some(first), Some(second)] = *ends {
                 let head = if bits::get(&crossover.state, switch) { second } else { first };
-                let [edge, head] = [Piece::Edge(switch), Piece::Vertex(head.junction)].map(|piece| names.name(piece));
+                let [edge, head] = [Piece::Edge(switch), Piece::Vertex(head.junction)]
+                    .map(|piece| names.name(piece));
                 let _ = writeln!(self.start, "\"{part}.{edge}\" = \"{part}.{head}\"");
                 self.counts[1] += 1;
             }

@@ -247,22 +247,16 @@ fn solved(
         }
         Rules::TwoPlayer(_) => unreachable!("no target has two players"),
         Rules::Filling(game) => {
-            let solved =
-                match crate::search::enumerate::Engine::new(&**game, &[], &settings.budget, false)
-                    .and_then(|e| e.profiles())
-                {
-                    Ok(mut solved) => solved.remove(0),
-                    Err(limit) => return Ok(Err(limit.into())),
-                };
+            let solved = match claims::tables::solution::solve(&**game, settings) {
+                Ok(solved) => solved,
+                Err(limit) => return Ok(Err(limit.into())),
+            };
             let read = |solution: Vec<bool>| {
                 assignment(&|text| {
                     Ok(satisfies(&solution, &parse(text, &|statement| game.statement(statement))?))
                 })
             };
-            Ok(Ok((
-                solved.examples.into_iter().next().map(read).transpose()?,
-                Some(solved.solutions),
-            )))
+            Ok(Ok((solved.solution.map(read).transpose()?, solved.count)))
         }
     }
 }

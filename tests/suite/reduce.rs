@@ -5,8 +5,16 @@ use std::path::Path;
 
 use crate::support::{Folder, explore};
 
-const TARGETS: [&str; 8] =
-    ["bounded-ncl", "planar-ncl", "mahjong", "klondike", "nonogram", "shisen-sho", "tantrix3", "tantrix2"];
+const TARGETS: [&str; 8] = [
+    "bounded-ncl",
+    "planar-ncl",
+    "mahjong",
+    "klondike",
+    "nonogram",
+    "shisen-sho",
+    "tantrix3",
+    "tantrix2",
+];
 
 /// Reduces the file `name` of `folder`, and solves the result.
 fn solvable(folder: &Folder, name: &str, target: &str) -> bool {
@@ -40,12 +48,14 @@ fn all_formulas_of_three_variables_keep_their_answers_as_graphs() {
 #[test]
 fn any_dimacs_file_works() {
     let folder = Folder::new();
-    let untidy = "\u{feff}c by hand\r\np cnf 6 4\r\n1 1 -2 0 3 -3\r\n0\r\n-1 0\r\n1 2 -4 5 0\r\n%\r\n0\r\n";
+    let untidy =
+        "\u{feff}c by hand\r\np cnf 6 4\r\n1 1 -2 0 3 -3\r\n0\r\n-1 0\r\n1 2 -4 5 0\r\n%\r\n0\r\n";
     folder.write("untidy.cnf", untidy);
     folder.write("nothing.cnf", "p cnf 0 0\n");
     folder.write("empty_clause.cnf", "p cnf 1 2\n1 0\n0\n");
     for target in TARGETS {
-        let answers = ["untidy.cnf", "nothing.cnf", "empty_clause.cnf"].map(|name| solvable(&folder, name, target));
+        let answers = ["untidy.cnf", "nothing.cnf", "empty_clause.cnf"]
+            .map(|name| solvable(&folder, name, target));
         assert_eq!(answers, [true, true, false], "{target}");
     }
 }
@@ -57,9 +67,15 @@ fn a_constraint_graph_is_a_source_too() {
     let never = folder.write("no.cnf", "p cnf 1 2\n1 0\n-1 0\n");
     explore(&["reduce", &never, "--to", "bounded-ncl", "-o", &folder.path("no.toml")]).exits(0);
     for target in TARGETS {
-        assert_eq!(["yes.toml", "no.toml"].map(|name| solvable(&folder, name, target)), [true, false], "{target}");
+        assert_eq!(
+            ["yes.toml", "no.toml"].map(|name| solvable(&folder, name, target)),
+            [true, false],
+            "{target}"
+        );
     }
-    let refused = |graph| explore(&["reduce", graph, "--to", "mahjong", "-o", &folder.path("x.toml")]).exits(2);
+    let refused = |graph| {
+        explore(&["reduce", graph, "--to", "mahjong", "-o", &folder.path("x.toml")]).exits(2)
+    };
     refused("gadgets/ncl/bad_drawing.toml").complains("more than one initial state");
     refused("gadgets/ncl/and.toml").complains("it has no `target`");
     refused("gadgets/mahjong/and.toml").complains("neither a DIMACS file nor");
@@ -69,11 +85,15 @@ fn a_constraint_graph_is_a_source_too() {
 #[test]
 fn a_nonogram_is_also_written_as_non() {
     let folder = Folder::new();
-    for (formula, answer) in [("p cnf 2 2\n1 2 0\n-1 0\n", "solvable"), ("p cnf 1 2\n1 0\n-1 0\n", "not solvable")] {
+    for (formula, answer) in
+        [("p cnf 2 2\n1 2 0\n-1 0\n", "solvable"), ("p cnf 1 2\n1 0\n-1 0\n", "not solvable")]
+    {
         let (source, puzzle) = (folder.write("f.cnf", formula), folder.path("f.non"));
         explore(&["reduce", &source, "--to", "nonogram", "-o", &puzzle]).exits(0);
         explore(&["solve", &puzzle]).exits(0).prints(&format!("(nonogram): {answer}"));
-        explore(&["reduce", &source, "--to", "mahjong", "-o", &puzzle]).exits(2).complains("cannot write");
+        explore(&["reduce", &source, "--to", "mahjong", "-o", &puzzle])
+            .exits(2)
+            .complains("cannot write");
     }
 }
 
@@ -92,15 +112,24 @@ fn the_shisen_sho_rectangle_is_full_and_needs_no_margin() {
 fn nothing_is_lost_or_written_past_a_limit() {
     let folder = Folder::new();
     let graph = folder.write("graph.toml", fs::read("gadgets/ncl/good_drawing.toml").unwrap());
-    explore(&["reduce", &graph, "--to", "mahjong", "-o", &graph]).exits(2).complains("would be lost");
+    explore(&["reduce", &graph, "--to", "mahjong", "-o", &graph])
+        .exits(2)
+        .complains("would be lost");
     let clause = |i: i32| format!("{} -{} {} 0\n", i % 500 + 1, i * 7 % 499 + 1, i * 31 % 491 + 1);
-    let large = folder.write("large.cnf", format!("p cnf 500 30000\n{}", (0..30_000).map(clause).collect::<String>()));
+    let large = folder.write(
+        "large.cnf",
+        format!("p cnf 500 30000\n{}", (0..30_000).map(clause).collect::<String>()),
+    );
     let puzzle = folder.path("puzzle.toml");
     for target in TARGETS {
-        explore(&["reduce", &large, "--to", target, "-o", &puzzle]).exits(3).complains("beyond the limit on");
+        explore(&["reduce", &large, "--to", target, "-o", &puzzle])
+            .exits(3)
+            .complains("beyond the limit on");
     }
     assert!(!Path::new(&puzzle).exists());
-    explore(&["reduce", "--to", "mahjong", "--verify", "1", "--max-states", "1"]).exits(3).prints("unknown");
+    explore(&["reduce", "--to", "mahjong", "--verify", "1", "--max-states", "1"])
+        .exits(3)
+        .prints("unknown");
 }
 
 /// Each file is what `reduce` writes, and then a claim.
@@ -116,6 +145,9 @@ fn the_examples_are_current() {
         let formula = format!("gadgets/reductions/{formula}.cnf");
         explore(&["reduce", &formula, "--to", target, "-o", &folder.path("now.toml")]).exits(0);
         let kept = format!("gadgets/reductions/{}.toml", target.replace('-', "_"));
-        assert!(fs::read_to_string(&kept).unwrap().starts_with(&folder.read("now.toml")), "{kept} is stale");
+        assert!(
+            fs::read_to_string(&kept).unwrap().starts_with(&folder.read("now.toml")),
+            "{kept} is stale"
+        );
     }
 }

@@ -33,9 +33,29 @@ struct Nonogram {
     ports: Vec<Port>,
 }
 
-pub(super) fn read(file: &Table) -> Result<Rules> {
+/// A nonogram with its bands written out. A line with no clue has no runs here.
+pub(crate) struct Clues {
+    pub rows: Vec<Vec<u32>>,
+    pub columns: Vec<Vec<u32>>,
+    layout: Layout<Square>,
+}
+
+impl Clues {
+    pub fn of_file(file: &Table) -> Result<Self> {
+        let Nonogram { rows, columns, layout, .. } = board(file)?;
+        let [rows, columns] =
+            [rows, columns].map(|clues| clues.into_iter().map(Option::unwrap_or_default).collect());
+        Ok(Self { rows, columns, layout })
+    }
+
+    pub fn spot(&self, name: &str) -> Result<Spot> {
+        self.layout.spot(name)
+    }
+}
+
+fn board(file: &Table) -> Result<Nonogram> {
     let layout = Layout::<Square>::read(file)?;
-    let mut game = match format::band(file)? {
+    Ok(match format::band(file)? {
         Some(band) => bands::expand(&layout, band).map_err(|error| error.at(&file.place))?,
         None => {
             let clues =
@@ -43,7 +63,11 @@ pub(super) fn read(file: &Table) -> Result<Rules> {
             Nonogram::new(clues(format::WEST).collect(), clues(format::NORTH).collect())
                 .named(&layout, Spot::default())
         }
-    };
+    })
+}
+
+pub(super) fn read(file: &Table) -> Result<Rules> {
+    let mut game = board(file)?;
     game.ports = Port::read_all(file, false, |name, _| {
         let spot = game.layout.spot(&name.text).map_err(|error| error.at(&name.place))?;
         Ok(two_states(["blank", "coloured"], chosen(game.cell(spot), true)))
