@@ -24,9 +24,10 @@ fn solvable(folder: &Folder, name: &str, target: &str) -> bool {
 }
 
 fn verify(target: &str, [variables, clauses, random]: [&str; 3]) {
-    let saved = Folder::new();
+    let folder = Folder::new();
+    let saved = folder.path("x.cnf");
     let sizes = ["--variables", variables, "--clauses", clauses, "--verify", random];
-    let arguments = [&["reduce", "--to", target, "-o", &saved.path("x.cnf")][..], &sizes].concat();
+    let arguments = [&["reduce", "--to", target, "-o", &saved][..], &sizes].concat();
     let ran = explore(&arguments).exits(0);
     assert_eq!(ran.stdout.matches("all agree").count(), 2, "{ran:?}");
 }
@@ -73,13 +74,18 @@ fn a_constraint_graph_is_a_source_too() {
             "{target}"
         );
     }
-    let refused = |graph| {
+    let cycle = "format = 1\ngame = 'bounded-ncl'\ntarget = 'e'\nstart = { e = 'u', f = 'v' }\n\
+                 edges = { e = { ends = ['u', 'v'], weight = 2 }, f = { ends = ['u', 'v'], weight = 2 } }";
+    let cycle = folder.write("cycle.toml", cycle);
+    let refused = |graph: &str| {
         explore(&["reduce", graph, "--to", "mahjong", "-o", &folder.path("x.toml")]).exits(2)
     };
     refused("gadgets/ncl/bad_drawing.toml").complains("more than one initial state");
     refused("gadgets/ncl/and.toml").complains("it has no `target`");
     refused("gadgets/mahjong/and.toml").complains("neither a DIMACS file nor");
-    refused("gadgets/reductions/planar_ncl.toml").complains("waits for a cycle");
+    refused("gadgets/reductions/planar_ncl.toml")
+        .complains("is no AND, OR, FANOUT, CHOICE or wire");
+    refused(&cycle).complains("waits for a cycle");
 }
 
 #[test]

@@ -152,8 +152,12 @@ impl Arrangement {
                     format!("the tile `{label}` overlaps `{other}` on the same level"),
                 ));
             }
+            // Such a tile may rest on that corner alone.
+            let rests = |tile: usize| {
+                self.spots[tile].level == 0 || !heap.overlapping(tile, |rise| rise == -1).is_empty()
+            };
             let floats =
-                self.spots[tile].level > 0 && heap.overlapping(tile, |rise| rise == -1).is_empty();
+                !rests(tile) && !heap.overlapping(tile, |rise| rise == 0).into_iter().any(rests);
             floats.then(|| (tile, format!("the tile `{label}` floats: no tile lies under it")))
         })
     }
