@@ -71,7 +71,7 @@ fn pinned(sketch: &Sketch) -> Vec<Option<Point>> {
     let parts = sketch.nodes.iter().filter(|node| node.look == Look::Part);
     let room = parts.map(|node| size(node).x / 2.0).fold(0.0, f64::max);
     let names = sketch.links.iter().map(|link| extent(&link.label).x);
-    let room = room.max(names.fold(0.0, f64::max).min(2.0 * LINK) - LINK / 2.0);
+    let room = room.max(names.fold(0.0, f64::max).min(2.0 * LINK) / 2.0 - LINK / 4.0);
     let scale = (LINK + room) / lengths.get(lengths.len() / 5).unwrap_or(&1.0);
     sketch.nodes.iter().map(|node| node.at.map(|at| point(at.x, -at.y) * scale)).collect()
 }

@@ -152,6 +152,9 @@ fn beside(
     film: &mut Film,
 ) -> Result<String, Error> {
     let (diagram, ports) = (&family.diagram, game.ports());
+    if ports.is_empty() {
+        return Ok(String::new());
+    }
     let mut facts = words::counts(explored);
     facts.push(words::counted(diagram.nodes.len(), "node"));
     let mut html = format!(
