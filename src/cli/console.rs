@@ -25,10 +25,6 @@ impl Observer for Terminal {
     fn progress(&self, states: u64) {
         progress(|| crate::render::words::counted(states, "state"));
     }
-
-    fn note(&self, message: &str) {
-        complain(&message);
-    }
 }
 
 pub(super) fn observer() -> Arc<dyn Observer> {

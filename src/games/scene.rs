@@ -21,7 +21,6 @@ pub(crate) struct Handle {
     pub moves: Vec<Move>,
 }
 
-#[allow(dead_code)]
 pub(crate) enum Area {
     /// Later handles lie on top of earlier ones.
     Rectangle { centre: Point, size: Point },

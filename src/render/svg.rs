@@ -30,12 +30,18 @@ fn pair(at: &Point) -> String {
 /// Turns the attributes of a style, as names and values, into what an element says of them.
 pub(super) type Styler<'a> = dyn FnMut(&[(&str, String)]) -> String + 'a;
 
+fn hex(colour: Colour) -> String {
+    format!("#{:06x}", colour.0)
+}
+
+/// Leaves out what a shape inherits from its document.
 fn spelled_out(style: &[(&str, String)]) -> String {
-    style.iter().map(|(name, value)| format!(r#" {name}="{value}""#)).collect()
+    let inherited = [("fill", hex(Colour::INK)), ("stroke-width", "1".into())];
+    let own = style.iter().filter(|&attribute| !inherited.contains(attribute));
+    own.map(|(name, value)| format!(r#" {name}="{value}""#)).collect()
 }
 
 fn paint(fill: Option<Colour>, pen: Option<Pen>) -> Vec<(&'static str, String)> {
-    let hex = |colour: Colour| format!("#{:06x}", colour.0);
     let mut style = vec![("fill", fill.map_or("none".into(), hex))];
     if let Some(Pen { colour, width, dashed }) = pen {
         style.extend([("stroke", hex(colour)), ("stroke-width", short(width).to_string())]);
@@ -80,8 +86,9 @@ pub(super) fn document(figure: &Figure) -> Result<String, Error> {
     let [x, y, width, height] = frame(picture.bounds());
     let mut text = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
-         viewBox=\"{x} {y} {width} {height}\" {FONT}>\n<title>{}</title>\n\
+         viewBox=\"{x} {y} {width} {height}\" fill=\"{}\" {FONT}>\n<title>{}</title>\n\
          <rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" fill=\"#ffffff\"/>\n",
+        hex(Colour::INK),
         escaped(&figure.title)
     );
     text.extend(picture.0.iter().map(|drawn| shape(drawn, &mut spelled_out) + "\n"));
@@ -108,8 +115,9 @@ pub(super) fn shape(shape: &Shape, style: &mut Styler<'_>) -> String {
         Shape::Rectangle { centre, size, rounding, fill, pen } => {
             let corner = *centre - *size * 0.5;
             let [x, y, w, h, r] = [corner.x, corner.y, size.x, size.y, *rounding].map(short);
+            let rounded = if r == 0.0 { String::new() } else { format!(r#" rx="{r}""#) };
             format!(
-                r#"<rect x="{x}" y="{y}" width="{w}" height="{h}" rx="{r}"{}/>"#,
+                r#"<rect x="{x}" y="{y}" width="{w}" height="{h}"{rounded}{}/>"#,
                 style(&paint(*fill, *pen))
             )
         }

@@ -45,8 +45,6 @@ pub(crate) type Limited<T> = Result<T, Limit>;
 pub(crate) trait Observer: Send + Sync {
     /// The search under way has stored this many states.
     fn progress(&self, states: u64);
-    /// A choice that the user may want to know of, such as the engine.
-    fn note(&self, message: &str);
 }
 
 struct Meter {
@@ -177,12 +175,5 @@ impl Budget {
 
     pub fn max_memory(&self) -> u64 {
         self.meter.max_memory
-    }
-
-    #[allow(dead_code)]
-    pub fn note(&self, message: &str) {
-        if let Some(observer) = &self.meter.observer {
-            observer.note(message);
-        }
     }
 }

@@ -129,6 +129,12 @@ impl Klondike {
             return require(step == Step::Port, "is a key, which stays where it is");
         };
         let at_the_foot = position.stacks.iter().any(|stack| stack.pieces.first() == Some(&piece));
+        if let Some(under) = self.target(piece, step) {
+            let stacks = position.stacks.iter().map(|stack| &stack.pieces[stack.hidden..]);
+            let mut blocks = stacks.chain(position.outside.iter().map(Vec::as_slice));
+            let stays = blocks.any(|block| block.windows(2).any(|pair| pair == [under, piece]));
+            require(!stays, &format!("lies on `{}` already", self.piece_name(under)))?;
+        }
         let block = self.lift(position, piece, step == Step::Home)?;
         let target = match step {
             Step::Home => {
