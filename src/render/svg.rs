@@ -36,7 +36,8 @@ fn hex(colour: Colour) -> String {
 
 /// Leaves out what a shape inherits from its document.
 fn spelled_out(style: &[(&str, String)]) -> String {
-    let inherited = [("fill", hex(Colour::INK)), ("stroke-width", "1".into())];
+    let inherited =
+        [("fill", hex(Colour::INK)), ("stroke-width", "1".into()), ("font-size", "16px".into())];
     let own = style.iter().filter(|&attribute| !inherited.contains(attribute));
     own.map(|(name, value)| format!(r#" {name}="{value}""#)).collect()
 }
@@ -86,7 +87,8 @@ pub(super) fn document(figure: &Figure) -> Result<String, Error> {
     let [x, y, width, height] = frame(picture.bounds());
     let mut text = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
-         viewBox=\"{x} {y} {width} {height}\" fill=\"{}\" {FONT}>\n<title>{}</title>\n\
+         viewBox=\"{x} {y} {width} {height}\" fill=\"{}\" font-size=\"16px\" {FONT}>\n\
+         <title>{}</title>\n\
          <rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" fill=\"#ffffff\"/>\n",
         hex(Colour::INK),
         escaped(&figure.title)
@@ -132,8 +134,8 @@ fn text(centre: Point, label: &Label, size: f64, colour: Colour, style: &mut Sty
     for term in &label.0 {
         let width = term.width(size);
         let [x, y] = [left + width / 2.0, centre.y + 0.35 * size].map(short);
-        let (fill, text) = (style(&paint(Some(colour), None)), escaped(&term.text));
-        svg += &format!(r#"<text x="{x}" y="{y}" font-size="{}"{fill}>{text}"#, short(size));
+        let look = style(&[("font-size", format!("{}px", short(size))), ("fill", hex(colour))]);
+        svg += &format!(r#"<text x="{x}" y="{y}"{look}>{}"#, escaped(&term.text));
         if !term.subscript.is_empty() {
             let [drop, small] = [0.22 * size, Term::SUBSCRIPT * size].map(short);
             svg += &format!(

@@ -33,7 +33,7 @@ impl Home {
     fn room(self) -> usize {
         match self {
             Self::Alone => 2_000_000,
-            Self::Reports => 70_000,
+            Self::Reports => 100_000,
         }
     }
 }
