@@ -16,6 +16,8 @@ use serde::de::DeserializeOwned;
 use crate::gadget::{Error, Result};
 
 const MAGIC: &[u8] = b"explore checkpoint\n";
+/// Later releases must read every checkpoint. A change to what a search saves, to the keys of states
+/// or to the order of a synthesis needs a new number and a migration: see `tests/suite/released.rs`.
 const FORMAT: u32 = 1;
 
 /// The least time between two checkpoints.
@@ -37,9 +39,7 @@ pub(crate) struct Checkpoint {
 }
 
 impl Checkpoint {
-    /// The version of the program is always a part of the subject.
-    pub fn open(path: &Path, mut subject: Subject) -> Result<Self> {
-        subject.insert(0, ("version of explore".into(), env!("CARGO_PKG_VERSION").into()));
+    pub fn open(path: &Path, subject: Subject) -> Result<Self> {
         let refuse = |cause: &dyn std::fmt::Display| {
             Error::new(format!("cannot use the checkpoint `{}`: {cause}", path.display()))
         };
