@@ -13,6 +13,7 @@ mod one_player;
 mod outputs;
 mod pages;
 mod reduce;
+mod released;
 mod sketches;
 mod support;
 mod synth_graphs;
