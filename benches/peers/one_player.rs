@@ -92,7 +92,7 @@ pub fn mahjong() {
     for threads in [1, 2] {
         let arguments =
             [file.path().to_str().unwrap(), "--count", "--json", "--threads", &threads.to_string()];
-        let ours = median(1, EXPLORE, &arguments);
+        let ours = median(5, EXPLORE, &arguments);
         let counts = &serde_json::from_str::<serde_json::Value>(&ours.stdout).unwrap()["starts"][0];
         let began = Instant::now();
         let checker = Mahjong(spots.iter().map(blockers).collect())

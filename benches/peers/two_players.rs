@@ -13,13 +13,14 @@ pub fn run() {
     head(&["`explore`", "time", "target"]);
     let folders = ["gadgets/bounded_2cl", "gadgets/dou_shou_qi"];
     let entries = folders.iter().flat_map(|folder| fs::read_dir(folder).unwrap());
-    let mut paths: Vec<_> =
-        entries.map(|entry| entry.unwrap().path().display().to_string()).collect();
-    paths.sort();
-    for path in paths {
-        let target = if path.ends_with("two_pieces.toml") { "1 s" } else { "2 s" };
-        let seconds = median(3, EXPLORE, &[&path]).seconds;
-        row(&[format!("`{path}`"), format!("{seconds:.3} s"), target.into()]);
+    let paths = entries.map(|entry| entry.unwrap().path().display().to_string());
+    let timed = |path: String| (median(3, EXPLORE, &[&path]).seconds, path);
+    let slowest = paths.map(timed).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+    let endgames = timed("gadgets/dou_shou_qi/two_pieces.toml".into());
+    for (what, (seconds, path), target) in
+        [("the slowest gadget", slowest, "2 s"), ("all endgames of two pieces", endgames, "1 s")]
+    {
+        row(&[format!("{what}, `{path}`"), format!("{seconds:.3} s"), target.into()]);
     }
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, FOUR_PIECES).unwrap();

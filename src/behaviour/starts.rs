@@ -7,7 +7,7 @@ use crate::games::moves::{MoveGame, Start};
 use crate::search::Explorer;
 use crate::search::automaton::Automaton;
 use crate::search::budget::{Budget, Limit, Limited};
-use crate::search::explicit::StateGraph;
+use crate::search::explicit::census;
 use crate::search::initial;
 use crate::search::question::{Counts, Variant};
 use crate::search::solve::Aim;
@@ -105,7 +105,7 @@ fn whole_puzzle(
 ) -> Limited<(Counts, Option<Family>)> {
     let trial = budget.trial((PUZZLE_WORDS / game.words()) as u64);
     let counts = initial::all(game, start, &trial).and_then(|initial| {
-        let (states, transitions) = StateGraph::count(game, &initial, &trial)?;
+        let (states, transitions) = census::count(game, &initial, &trial)?;
         Ok(Counts {
             initial_states: Some((initial.len() / game.words()).into()),
             states: Some(states.into()),

@@ -61,12 +61,23 @@ pub(crate) struct Successors {
 
 impl Successors {
     /// Adds a move that leads to a copy of `state`, and returns the copy to be changed in place.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, action: Move, state: &[u64]) -> &mut [u64] {
         let from = self.states.len();
         self.moves.push(action);
-        self.states.extend_from_slice(state);
+        // A call to `memcpy` costs more than the words of a short state.
+        match *state {
+            [a] => self.states.push(a),
+            [a, b] => self.states.extend_from_slice(&[a, b]),
+            [a, b, c] => self.states.extend_from_slice(&[a, b, c]),
+            _ => self.states.extend_from_slice(state),
+        }
         &mut self.states[from..]
+    }
+
+    /// The states that the moves lead to, end to end.
+    pub fn states(&self) -> &[u64] {
+        &self.states
     }
 
     pub fn clear(&mut self) {
@@ -99,6 +110,12 @@ pub(crate) trait Moves: Send + Sync {
 
     /// Whether a fact from [`MoveGame::statement`] is true of `state`.
     fn fact(&self, state: &[u64], fact: Fact) -> bool;
+
+    /// Whether all runs from the initial states to any one state are equally long. A breadth-first
+    /// search then never meets a state of an earlier round.
+    fn is_graded(&self) -> bool {
+        false
+    }
 
     /// The same rules as switches and local constraints, which the faster engines can take apart.
     fn network(&self) -> Option<&Network> {

@@ -82,7 +82,7 @@ impl Slots {
     }
 
     /// Gives a piece a new location, and its place among those like it.
-    #[inline]
+    #[inline(always)]
     pub fn relocate(&self, state: &mut [u64], mut slot: usize, number: usize) {
         let alike = &self.all[slot].alike;
         while slot > alike.start && self.get(state, slot - 1) > number {

@@ -59,11 +59,13 @@ pub(super) struct PairGame<B>(pub B);
 #[inline]
 pub(super) fn each_match(tiles: &Tiles, among: &[u64], mut visit: impl FnMut([usize; 2])) {
     for (index, &word) in among.iter().enumerate() {
-        for low in bits::ones(word).map(|bit| index * 64 + bit) {
-            for high in low + 1..tiles.set(low).tiles.end {
-                if bits::get(among, high) {
-                    visit([low, high]);
-                }
+        for low in bits::ones(tiles.may_match_higher(index, word)).map(|bit| index * 64 + bit) {
+            let (mut from, end) = (low + 1, tiles.set(low).tiles.end);
+            while from < end {
+                let rest =
+                    among[from / 64] >> (from % 64) & u64::MAX >> (64 - (end - from).min(64));
+                bits::ones(rest).for_each(|bit| visit([low, from + bit]));
+                from = (from | 63) + 1;
             }
         }
     }
@@ -125,6 +127,11 @@ impl<B: Board> Moves for PairGame<B> {
             let next = out.push(tiles.action(pair), state);
             pair.into_iter().for_each(|tile| next[tile / 64] &= !(1 << (tile % 64)));
         });
+    }
+
+    /// Each move takes two tiles, or one port's tile, which matches no other on the board.
+    fn is_graded(&self) -> bool {
+        true
     }
 
     fn port(&self, action: Move) -> Option<usize> {
@@ -264,5 +271,33 @@ impl<B: Board> Pairing for PairGame<B> {
 
     fn lets_go(&self, there: &mut dyn FnMut(usize) -> bool, pair: [usize; 2]) -> bool {
         self.0.lets_go(there, pair)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gadget::Source;
+
+    #[test]
+    fn matches_are_those_of_a_double_loop() {
+        let random = &mut fastrand::Rng::with_seed(1);
+        let place = Source::new("trial.toml".as_ref(), "").place(0..0);
+        for sets in [1, 2, 3, 10, 100].repeat(20) {
+            let count = random.usize(1..300);
+            let labels: Vec<_> = (0..count).map(|_| random.usize(..sets).to_string()).collect();
+            let labels: Vec<_> = labels.iter().map(String::as_str).collect();
+            let (tiles, _) = Tiles::new(&labels, Vec::new(), &place).unwrap();
+            let (mut among, odds) = (vec![0; bits::words_for(count)], random.u8(1..40));
+            (0..count).for_each(|tile| bits::set(&mut among, tile, random.u8(..odds) == 0));
+            let pairs = (0..count).flat_map(|low| (low + 1..count).map(move |high| [low, high]));
+            let plain = pairs.filter(|&[low, high]| {
+                let is_among = |tile| bits::get(&among, tile);
+                is_among(low) && is_among(high) && tiles.set_number(low) == tiles.set_number(high)
+            });
+            let mut fast = Vec::new();
+            each_match(&tiles, &among, |pair| fast.push(pair));
+            assert_eq!(fast, plain.collect::<Vec<_>>());
+        }
     }
 }

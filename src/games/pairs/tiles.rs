@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use crate::bits;
 use crate::gadget::{Place, Result};
 use crate::games::locks::{Port, Ports};
 use crate::games::moves::Move;
@@ -20,6 +21,8 @@ pub(in crate::games) struct Tiles {
     pub sets: Vec<Set>,
     pub ports: Ports,
     set_of: Vec<u32>,
+    /// A bit for each tile that matches the next.
+    like_next: Vec<u64>,
     by_label: FxHashMap<String, usize>,
     /// How many moves each tile has numbers for.
     stride: usize,
@@ -50,7 +53,11 @@ impl Tiles {
         let count = labels.len().max(1);
         let stride = count.min(Move::MAX as usize / count);
         let ports = Ports::new(ports, labels.len());
-        Ok((Self { sets, ports, set_of, by_label, stride }, members.concat()))
+        let mut like_next = vec![0; bits::words_for(labels.len())];
+        for tile in sets.iter().flat_map(|set| set.tiles.start..set.tiles.end - 1) {
+            bits::flip(&mut like_next, tile);
+        }
+        Ok((Self { sets, ports, set_of, like_next, by_label, stride }, members.concat()))
     }
 
     pub fn len(&self) -> usize {
@@ -64,6 +71,20 @@ impl Tiles {
     #[inline]
     pub fn set(&self, tile: usize) -> &Set {
         &self.sets[self.set_number(tile)]
+    }
+
+    /// Those of the tiles in word `index` of a state that match a higher one in that word, or may do
+    /// so in a later word.
+    #[inline]
+    pub fn may_match_higher(&self, index: usize, word: u64) -> u64 {
+        // After each step, `alike` has the tiles that match the one twice as far on.
+        let mut alike = self.like_next[index];
+        let mut matching = (word >> 1 | 1 << 63) & alike;
+        for distance in [1, 2, 4, 8, 16, 32] {
+            matching |= matching >> distance & alike;
+            alike &= alike >> distance;
+        }
+        word & matching
     }
 
     pub fn labelled(&self, label: &str) -> Option<&Set> {

@@ -16,7 +16,12 @@ use crate::search::budget::{Budget, Limit, Limited};
 const SHARDS: usize = 64;
 /// States in a chunk, and chunks in a slice, if states are short.
 const CHUNK: usize = 512;
-const SLICE: usize = 64;
+pub(super) const SLICE: usize = 64;
+
+/// Long states tend to have many moves too, so a chunk of them must be much shorter.
+pub(super) fn chunk_words(words: usize) -> usize {
+    (CHUNK * 16 / (words * words).max(16)).max(1) * words
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Arc {
@@ -100,16 +105,8 @@ impl StateGraph {
         moves: &Expand<'_>,
         budget: &Budget,
     ) -> Limited<Self> {
-        let mut arcs = Arcs::default();
-        let (states, _) = search(words, initial, moves, Some(&mut arcs), budget)?;
+        let (states, arcs) = search(words, initial, moves, budget)?;
         Ok(Self { words, states, arcs })
-    }
-
-    /// The numbers of states and of transitions, without the memory for the arcs.
-    pub fn count(game: &dyn Moves, initial: &[u64], budget: &Budget) -> Limited<(u64, u64)> {
-        let moves = |state: &[u64], out: &mut Successors| game.moves(state, out);
-        let (states, transitions) = search(game.words(), initial, &moves, None, budget)?;
-        Ok(((states.len() / game.words()) as u64, transitions))
     }
 
     pub fn len(&self) -> usize {
@@ -209,9 +206,8 @@ fn search(
     words: usize,
     initial: &[u64],
     moves: &Expand<'_>,
-    mut arcs: Option<&mut Arcs>,
     budget: &Budget,
-) -> Limited<(Vec<u64>, u64)> {
+) -> Limited<(Vec<u64>, Arcs)> {
     let mut shards: Vec<Shard> = (0..SHARDS).map(|_| Shard::default()).collect();
     for (id, state) in initial.chunks_exact(words).enumerate() {
         let shard = &mut shards[shard_of(state)];
@@ -220,10 +216,9 @@ fn search(
         budget.tick(id)?;
     }
     let mut states = initial.to_vec();
-    // Long states tend to have many moves too, so a slice of them must be much shorter.
-    let chunk_words = (CHUNK * 16 / (words * words).max(16)).max(1) * words;
+    let chunk_words = chunk_words(words);
     let mut chunks: Vec<Chunk> = Vec::new();
-    let (mut done, mut transitions) = (0, 0);
+    let (mut done, Arcs { mut ends, mut arcs }) = (0, Arcs::default());
     while done < states.len() {
         budget.check((states.len() / words) as u64)?;
         let slice = &states[done..states.len().min(done + chunk_words * SLICE)];
@@ -259,20 +254,14 @@ fn search(
                 .ids
                 .extend(first as u32..end.map_err(|_| Limit::Capacity("the states of a graph"))?);
         }
-        transitions += chunks.iter().map(|chunk| chunk.arcs.len() as u64).sum::<u64>();
-        if let Some(Arcs { ends, arcs }) = &mut arcs {
-            chunks
-                .par_iter_mut()
-                .enumerate()
-                .for_each(|(index, chunk)| chunk.resolve(index, &shards));
-            for chunk in &*chunks {
-                ends.extend(chunk.degrees.iter().scan(arcs.len(), |end, &degree| {
-                    *end += degree as usize;
-                    Some(*end)
-                }));
-                arcs.extend_from_slice(&chunk.arcs);
-            }
+        chunks.par_iter_mut().enumerate().for_each(|(index, chunk)| chunk.resolve(index, &shards));
+        for chunk in &*chunks {
+            ends.extend(chunk.degrees.iter().scan(arcs.len(), |end, &degree| {
+                *end += degree as usize;
+                Some(*end)
+            }));
+            arcs.extend_from_slice(&chunk.arcs);
         }
     }
-    Ok((states, transitions))
+    Ok((states, Arcs { ends, arcs }))
 }

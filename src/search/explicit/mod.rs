@@ -1,10 +1,12 @@
 //! The explicit engine: it visits every state, and stores whole states, never fingerprints.
 //!
-//! Any game gets a `graph` of all its states, on which `witness` finds the shortest runs. A network
-//! is counted by a `sweep` instead, which moves up to 64 states at a time and forgets those that it
-//! has passed; if its switches move once, `strata` gets its port orders from the same pass.
+//! Any game is counted by a `census`, and gets a `graph` of all its states, on which `witness` finds
+//! the shortest runs. A network is counted by a `sweep` instead, which moves up to 64 states at a time
+//! and forgets those that it has passed; if its switches move once, `strata` gets its port orders
+//! from the same pass.
 
 mod bundles;
+pub(crate) mod census;
 mod graph;
 mod kernel;
 mod lanes;
@@ -91,7 +93,7 @@ impl<'a> Explicit<'a> {
                 assert_eq!(
                     *known.size.get_or_insert(size),
                     size,
-                    "the sweep and the graph disagree"
+                    "the count and the graph disagree"
                 );
                 Witnesses::new(game, graph)
             }
@@ -166,7 +168,7 @@ impl Engine for Explicit<'_> {
             _ if let Some(depot) = depot => on_runs(game, &known.initial, |space, initial| {
                 depot.count(space, start, initial, budget)
             })?,
-            (None, None) => StateGraph::count(game, &known.initial, budget)?,
+            (None, None) => census::count(game, &known.initial, budget)?,
             (None, Some(network)) => {
                 sweep::count(&Kernel::new(network, &known.initial), &known.initial, budget)?
             }

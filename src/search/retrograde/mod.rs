@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::automaton::Numbering;
 use super::budget::{Budget, Limited};
-use super::explicit::{Arcs, StateGraph};
+use super::explicit::{Arcs, StateGraph, census};
 use super::initial;
 use crate::games::two_player::{
     Contest, Goal, Player, Setting, TwoPlayerGame, is_waiting, to_move,
@@ -221,7 +221,7 @@ impl<'a> Arenas<'a> {
     pub fn size(&self, setting: &Setting, endgame: usize) -> Limited<(usize, usize)> {
         let contest = self.game.contest(setting, endgame);
         let initial = initial::all(&*contest, 0, self.budget)?;
-        let (states, _) = StateGraph::count(&*contest, &initial, self.budget)?;
+        let (states, _) = census::count(&*contest, &initial, self.budget)?;
         Ok((initial.len() / contest.words(), states as usize))
     }
 
