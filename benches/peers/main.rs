@@ -26,7 +26,8 @@ const SUITES: &[(&str, fn())] = &[
     ("unbounded", explicit::unbounded),
     ("processors", explicit::processors),
     ("large", large::run),
-    ("two-players", two_players::run),
+    ("two-players", two_players::library),
+    ("dou-shou-qi", two_players::dou_shou_qi),
 ];
 
 fn main() {

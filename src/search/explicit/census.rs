@@ -38,16 +38,12 @@ fn search<const WORDS: usize>(
         shards[shard_of(state)].add(state, budget)?;
         budget.tick(index)?;
     }
-    let (chunk_words, mut mail, mut round) = (chunk_words(words.get()), Vec::new(), Vec::new());
-    let (mut states, mut transitions) = (0, 0);
-    let fresh = |shards: &[Shard<WORDS>]| shards.iter().map(|s| s.fresh.len()).sum::<usize>();
-    loop {
+    let (chunk_words, mut mail) = (chunk_words(words.get()), Vec::new());
+    let (mut round, mut next, mut states, mut transitions) = (Vec::new(), Vec::new(), 0, 0);
+    shards.iter_mut().for_each(|shard| next.append(&mut shard.fresh));
+    while !next.is_empty() {
         round.clear();
-        budget.reserve(8 * fresh(&shards).saturating_sub(round.capacity()) as u64)?;
-        shards.iter_mut().for_each(|shard| round.append(&mut shard.fresh));
-        if round.is_empty() {
-            return Ok((states, transitions));
-        }
+        std::mem::swap(&mut round, &mut next);
         states += (round.len() / words.get()) as u64;
         // The more that a shard gets at a visit, the more of its pages are at hand. But the
         // successors of a slice must take less room than the shards do.
@@ -57,7 +53,7 @@ fn search<const WORDS: usize>(
             shards.par_iter_mut().for_each(Shard::forget);
         }
         for slice in round.chunks(slice_words) {
-            budget.check(states + (fresh(&shards) / words.get()) as u64)?;
+            budget.check(states + (next.len() / words.get()) as u64)?;
             let chunks = slice.len().div_ceil(chunk_words);
             mail.resize_with(mail.len().max(chunks), || vec![Vec::new(); SHARDS]);
             let mail = &mut mail[..chunks];
@@ -73,8 +69,10 @@ fn search<const WORDS: usize>(
             shards.par_iter_mut().enumerate().with_min_len(shards_per_task).try_for_each(
                 |(index, shard)| mail.iter().try_for_each(|bins| shard.add(&bins[index], budget)),
             )?;
+            shards.iter_mut().for_each(|shard| next.append(&mut shard.fresh));
         }
     }
+    Ok((states, transitions))
 }
 
 /// The number of words in a state, known to the compiler unless `WORDS` is 0.
@@ -134,7 +132,7 @@ struct Shard<const WORDS: usize> {
     bits: u32,
     filled: usize,
     has_zero: bool,
-    /// The states that were new in this round.
+    /// The states that were new in this slice.
     fresh: Vec<u64>,
 }
 
