@@ -23,6 +23,9 @@ const WIDTH: usize = 6;
 const STREET: usize = 2;
 /// A lower ring could not hold three copies of each of its own tiles.
 const LEAST_HEIGHT: usize = 16;
+/// In a wide ring, the other copies of one side of the rim can lie against that side at every width.
+/// Each side, and the labels that a turn takes round, rule out at most one turn.
+const TURNS: usize = 4;
 const DOOR: &str = "f";
 const FILLER: &str = "#";
 
@@ -151,8 +154,7 @@ pub(super) fn puzzle(formula: &Dimacs) -> Limited<Puzzle> {
     let all = (1..=clauses.len()).map(|number| format!("c{number}"));
     blocks.chain(&corridor, all.chain([DOOR.to_owned()]).collect())?;
     blocks.rows.resize(blocks.rows.len().max(LEAST_HEIGHT).next_multiple_of(2), wall);
-    let rows = rectangle(blocks, releases);
-    within(rows.len() * rows[0].len(), MAX_PIECES, SIZE)?;
+    let rows = rectangle(blocks, releases)?;
     Ok(Puzzle {
         game: "shisen-sho",
         after: "The reduction of Iwamoto, Wada and Morita 2012, laid out anew",
@@ -163,7 +165,7 @@ pub(super) fn puzzle(formula: &Dimacs) -> Limited<Puzzle> {
 }
 
 /// The blocks, the street and the ring, with four tiles to each label.
-fn rectangle(mut blocks: Blocks, mut releases: Vec<String>) -> Vec<Row> {
+fn rectangle(mut blocks: Blocks, mut releases: Vec<String>) -> Limited<Vec<Row>> {
     let mut rows = std::mem::take(&mut blocks.rows);
     for tile in rows.iter_mut().flat_map(|row| row.iter_mut().rev()).filter(|tile| *tile == FILLER)
     {
@@ -182,17 +184,19 @@ fn rectangle(mut blocks: Blocks, mut releases: Vec<String>) -> Vec<Row> {
         .flatten()
         .filter(|label| copies.remove(label).is_some_and(|copies| copies <= 2));
     let pairs: Vec<String> = short.cloned().collect();
-    let mut widths = (WIDTH * 3..).step_by(2);
-    let ring = widths.find_map(|width| ring(rows.len(), width, &releases, &pairs, blocks.made));
-    let ring = ring.expect("some width is enough");
-    rows.into_iter().zip(ring).map(|(row, more)| [row, more].concat()).collect()
+    let widest = (MAX_PIECES / rows.len()).saturating_sub(WIDTH + STREET);
+    let ring = (WIDTH * 3..=widest).step_by(2).find_map(|width| {
+        (0..TURNS).find_map(|turn| ring([rows.len(), width], turn, &releases, &pairs, blocks.made))
+    });
+    Ok(rows.into_iter().zip(ring.ok_or(SIZE)?).map(|(row, more)| [row, more].concat()).collect())
 }
 
 /// A ring of labels that count on from `made`, round its own other copies, `releases` and `pairs`.
-/// `None` if they do not fit this width, or if two that match would touch.
+/// Its own pairs begin with number `turn`. `None` if they do not fit this width, or if two that match
+/// would touch.
 fn ring(
-    height: usize,
-    width: usize,
+    [height, width]: [usize; 2],
+    turn: usize,
     releases: &[String],
     pairs: &[String],
     made: usize,
@@ -211,7 +215,8 @@ fn ring(
     let mut rows = vec![vec![DOOR.to_owned(); width]; height];
     rim.iter().zip(own).for_each(|(&(row, column), label)| rows[row][column] = label.clone());
     // Pairs are dealt as `a b a b`, so that each connects over the emptied row above it.
-    let pairs: Vec<&String> = padding.iter().chain(own).chain(pairs).chain(padding).collect();
+    let turned = own[turn..].iter().chain(&own[..turn]);
+    let pairs: Vec<&String> = padding.iter().chain(turned).chain(pairs).chain(padding).collect();
     let (first, others) = pairs.split_at(2 + pairs.len() % 2);
     let pairs = [first].into_iter().chain(others.chunks(2)).flat_map(|some| some.repeat(2));
     let inside = (1..bottom).flat_map(|row| (1..right).map(move |column| (row, column)));
@@ -225,4 +230,21 @@ fn ring(
         around((row, column)).iter().any(|&(r, c)| rows[r][c] == rows[row][column])
     };
     (!inside.into_iter().any(touches)).then_some(rows)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::reduce::verify;
+
+    #[test]
+    fn every_formula_gets_a_narrow_ring() {
+        let random = &mut fastrand::Rng::with_seed(1);
+        let larger = (0..300).map(|_| verify::random(random, 6, 10));
+        for formula in verify::small(3, 3).into_iter().chain(larger) {
+            let size = puzzle(&formula).unwrap().size;
+            let width: usize = size.split(' ').nth(2).unwrap().parse().unwrap();
+            assert!(width <= 60, "{size} for {formula:?}");
+        }
+    }
 }

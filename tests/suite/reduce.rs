@@ -39,6 +39,22 @@ fn small_formulas_keep_their_answers() {
     }
 }
 
+/// The other copies of its rim lie against the rim at every width, unless they are turned.
+#[test]
+fn a_shisen_sho_ring_fits_two_clauses_of_three_variables() {
+    let folder = Folder::new();
+    folder.write("two.cnf", "p cnf 3 2\n1 3 0\n-2 3 0\n");
+    assert!(solvable(&folder, "two.cnf", "shisen-sho"));
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn all_formulas_of_three_variables_keep_their_answers_as_puzzles() {
+    for target in TARGETS.into_iter().filter(|target| !target.ends_with("ncl")) {
+        verify(target, ["3", "2", "4"]);
+    }
+}
+
 /// Among other things, that drawings in layers keep the answer.
 #[test]
 fn all_formulas_of_three_variables_keep_their_answers_as_graphs() {
