@@ -131,13 +131,20 @@ pub fn unbounded() {
     family(false);
 }
 
-/// What the code for each kind of processor gains over the portable path.
+/// What the code for AVX2 gains over the portable path. The two take turns, so that a busy spell of
+/// the machine falls on both.
 pub fn processors() {
-    head(&["`EXPLORE_CPU`", "flat crossover, one thread"]);
-    for cpu in ["portable", "avx2", "best"] {
-        let setting = format!("EXPLORE_CPU={cpu}");
-        let measured =
-            median(7, "env", &[&[&setting, EXPLORE, FLAT, "--threads", "1"], &COUNT[..]].concat());
-        row(&[cpu.into(), format!("{:.3} s", measured.seconds)]);
+    head(&["one thread", "portable", "AVX2", "gain"]);
+    for (name, path) in [("flat crossover", FLAT.into()), ("unbounded", member(false, 7, 1))] {
+        let once = |cpu: &str| {
+            let setting = format!("EXPLORE_CPU={cpu}");
+            let arguments = [&[&setting, EXPLORE, &path, "--threads", "1"], &COUNT[..]].concat();
+            median(1, "env", &arguments).seconds
+        };
+        let mut turns: Vec<_> = (0..15).map(|_| ["portable", "best"].map(once)).collect();
+        turns.sort_by(|a, b| (a[0] / a[1]).total_cmp(&(b[0] / b[1])));
+        let [portable, best] = turns[turns.len() / 2];
+        let times = [portable, best].map(|seconds| format!("{seconds:.3} s"));
+        row(&[&[name.into()], &times[..], &[format!("{:.2}×", portable / best)]].concat());
     }
 }

@@ -242,7 +242,7 @@ fn every_processor_path_and_number_of_threads_gives_the_same_bytes() {
             run(command.env("EXPLORE_CPU", cpu)).exits(0).json()["starts"].to_string()
         };
         let expected = count("symbolic", "best", "1");
-        for (cpu, threads) in [("portable", "1"), ("avx2", "2"), ("best", "5")] {
+        for (cpu, threads) in [("portable", "1"), ("best", "2"), ("best", "5")] {
             assert_eq!(count("explicit", cpu, threads), expected);
         }
     }
