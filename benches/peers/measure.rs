@@ -1,6 +1,7 @@
 //! Runs a program, and reads its time and its peak memory.
 
 use std::ffi::OsStr;
+use std::fs;
 use std::process::Command;
 use std::time::Instant;
 
@@ -42,4 +43,27 @@ pub fn head(columns: &[&str]) {
 
 pub fn row(cells: &[String]) {
     println!("| {} |", cells.join(" | "));
+}
+
+pub fn files(folder: &str, extension: &str) -> Vec<String> {
+    let paths = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    let paths = paths.filter(|path| path.extension().is_some_and(|own| own == extension));
+    paths.map(|path| path.to_str().unwrap().to_owned()).collect()
+}
+
+pub fn milliseconds(measured: &Measured) -> String {
+    format!("{:.1} ms", 1000.0 * measured.seconds)
+}
+
+/// A row for the input that takes longest, with the arguments `before` it.
+pub fn slowest(what: &str, inputs: Vec<String>, before: &[&str], target: &str) {
+    let time = |input: &String| median(3, EXPLORE, &[before, &[input]].concat());
+    let all = inputs.iter().map(|input| (time(input), input));
+    let (measured, input) = all.max_by(|a, b| a.0.seconds.total_cmp(&b.0.seconds)).unwrap();
+    row(&[
+        format!("{} {what}", inputs.len()),
+        format!("`{input}`"),
+        milliseconds(&measured),
+        target.into(),
+    ]);
 }

@@ -1,11 +1,11 @@
 //! The one-player games: their library, and a large Mahjong board against Stateright.
 
 use std::fs;
-use std::time::Instant;
 
-use stateright::{Checker, Model, Property};
+use stateright::{Model, Property};
 
-use crate::measure::{EXPLORE, head, median, row};
+use crate::measure::{EXPLORE, files, head, median, row, slowest};
+use crate::stateright::search;
 
 /// A pyramid of 144 tiles: each level's width and depth, and how far it is set in.
 const LEVELS: [(i32, i32, [i32; 2]); 4] =
@@ -94,13 +94,7 @@ pub fn mahjong() {
             [file.path().to_str().unwrap(), "--count", "--json", "--threads", &threads.to_string()];
         let ours = median(5, EXPLORE, &arguments);
         let counts = &serde_json::from_str::<serde_json::Value>(&ours.stdout).unwrap()["starts"][0];
-        let began = Instant::now();
-        let checker = Mahjong(spots.iter().map(blockers).collect())
-            .checker()
-            .threads(threads)
-            .spawn_bfs()
-            .join();
-        let (theirs, states) = (began.elapsed().as_secs_f64(), checker.unique_state_count());
+        let (theirs, states) = search(Mahjong(spots.iter().map(blockers).collect()), threads);
         assert_eq!(counts["states"], states);
         row(&[
             threads.to_string(),
@@ -115,18 +109,13 @@ pub fn mahjong() {
 }
 
 pub fn library() {
-    head(&["game", "slowest gadget", "time", "target"]);
+    head(&["set", "slowest", "time", "target"]);
     for game in ["mahjong", "klondike", "shisen_sho"] {
-        let paths =
-            fs::read_dir(format!("gadgets/{game}")).unwrap().map(|entry| entry.unwrap().path());
-        let timed = paths.map(|path| (median(3, EXPLORE, &[path.to_str().unwrap()]).seconds, path));
-        let (seconds, path) = timed.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
-        let name = path.file_name().unwrap().display();
-        row(&[
-            game.into(),
-            format!("`{name}`"),
-            format!("{:.0} ms", 1000.0 * seconds),
-            "2 s".into(),
-        ]);
+        slowest(
+            &format!("gadgets of {game}"),
+            files(&format!("gadgets/{game}"), "toml"),
+            &[],
+            "2 s",
+        );
     }
 }

@@ -1,4 +1,7 @@
-//! A constraint graph as a model for Stateright, written as one would for speed.
+//! Runs Stateright, and has a constraint graph as a model for it, written as one would for speed.
+
+use std::hash::Hash;
+use std::time::Instant;
 
 use stateright::{Checker, Model, Property};
 
@@ -72,7 +75,21 @@ impl Model for Game {
     }
 }
 
+/// The seconds that a breadth-first search takes, and the states that it finds.
+pub fn search<M>(model: M, threads: usize) -> (f64, usize)
+where
+    M: Model<
+            State: Clone + Hash + PartialEq + Send + Sync,
+            Action: Clone + PartialEq + Send + Sync,
+        > + Send
+        + Sync
+        + 'static,
+{
+    let began = Instant::now();
+    let checker = model.checker().threads(threads).spawn_bfs().join();
+    (began.elapsed().as_secs_f64(), checker.unique_state_count())
+}
+
 pub fn count(path: &str) {
-    let checker = Game::new(&Graph::read(path)).checker().threads(2).spawn_bfs().join();
-    println!("{}", checker.unique_state_count());
+    println!("{}", search(Game::new(&Graph::read(path)), 2).1);
 }

@@ -3,35 +3,13 @@
 use std::fmt::Write;
 use std::fs;
 
-use crate::measure::{EXPLORE, Measured, head, median, row};
+use crate::measure::{EXPLORE, files, head, median, milliseconds, row, slowest};
 
 const GAMES: [&str; 6] = ["cnf", "double_choco", "nonogram", "rummikub", "tantrix", "yosenabe"];
-
-fn files(folder: &str, extension: &str) -> Vec<String> {
-    let paths = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
-    let paths = paths.filter(|path| path.extension().is_some_and(|own| own == extension));
-    paths.map(|path| path.to_str().unwrap().to_owned()).collect()
-}
 
 fn urls(game: &str) -> Vec<String> {
     let text = fs::read_to_string(format!("../shared/cases/{game}/solutions.tsv")).unwrap();
     text.lines().map(|line| line.split('\t').next().unwrap().to_owned()).collect()
-}
-
-fn milliseconds(measured: &Measured) -> String {
-    format!("{:.1} ms", 1000.0 * measured.seconds)
-}
-
-fn slowest(what: &str, inputs: Vec<String>, before: &[&str], target: &str) {
-    let time = |input: &String| median(3, EXPLORE, &[before, &[input]].concat());
-    let all = inputs.iter().map(|input| (time(input), input));
-    let (measured, input) = all.max_by(|a, b| a.0.seconds.total_cmp(&b.0.seconds)).unwrap();
-    row(&[
-        format!("{} {what}", inputs.len()),
-        format!("`{input}`"),
-        milliseconds(&measured),
-        target.into(),
-    ]);
 }
 
 /// Each tile takes one of its distinct colour sequences, and touching edges agree.

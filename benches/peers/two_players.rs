@@ -1,12 +1,12 @@
 //! The gadgets of the games of two players, and a large Dou Shou Qi position against Stateright.
 
 use std::fs;
-use std::time::Instant;
 
 use serde_json::Value;
-use stateright::{Checker, Model, Property};
+use stateright::{Model, Property};
 
-use crate::measure::{EXPLORE, head, median, row};
+use crate::measure::{EXPLORE, files, head, median, row, slowest};
+use crate::stateright::search;
 
 const FOUR_PIECES: &str = "format = 1\ngame = 'dou-shou-qi'\nboard = 'empty'\n\
     pieces = { a3 = 'red elephant', g1 = 'red lion', a7 = 'black rat', g9 = 'black tiger' }";
@@ -81,9 +81,7 @@ pub fn dou_shou_qi() {
     let (path, flags) = (file.path().to_str().unwrap(), ["--json", "--threads", "2"]);
     let ours = median(5, EXPLORE, &[&[path, "--count"], &flags[..]].concat());
     let solved = median(1, EXPLORE, &[&["solve", path], &flags[..]].concat());
-    let began = Instant::now();
-    let checker = DouShouQi.checker().threads(2).spawn_bfs().join();
-    let (theirs, states) = (began.elapsed().as_secs_f64(), checker.unique_state_count());
+    let (theirs, states) = search(DouShouQi, 2);
     for measured in [&ours, &solved] {
         let answer: Value = serde_json::from_str(&measured.stdout).unwrap();
         assert_eq!(*answer.get("states").unwrap_or(&answer["endgames"][0]["states"]), states);
@@ -100,16 +98,10 @@ pub fn dou_shou_qi() {
 }
 
 pub fn library() {
-    head(&["`explore`", "time", "target"]);
-    let folders = ["gadgets/bounded_2cl", "gadgets/dou_shou_qi"];
-    let entries = folders.iter().flat_map(|folder| fs::read_dir(folder).unwrap());
-    let paths = entries.map(|entry| entry.unwrap().path().display().to_string());
-    let timed = |path: String| (median(3, EXPLORE, &[&path]).seconds, path);
-    let slowest = paths.map(timed).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
-    let endgames = timed("gadgets/dou_shou_qi/two_pieces.toml".into());
-    for (what, (seconds, path), target) in
-        [("the slowest gadget", slowest, "2 s"), ("all endgames of two pieces", endgames, "1 s")]
-    {
-        row(&[format!("{what}, `{path}`"), format!("{seconds:.3} s"), target.into()]);
-    }
+    head(&["set", "slowest", "time", "target"]);
+    let gadgets =
+        ["gadgets/bounded_2cl", "gadgets/dou_shou_qi"].map(|folder| files(folder, "toml"));
+    slowest("gadgets of two players", gadgets.concat(), &[], "2 s");
+    let endgames = vec!["gadgets/dou_shou_qi/two_pieces.toml".into()];
+    slowest("file with all endgames of two pieces", endgames, &[], "1 s");
 }
