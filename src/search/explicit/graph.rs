@@ -105,8 +105,69 @@ impl StateGraph {
         moves: &Expand<'_>,
         budget: &Budget,
     ) -> Limited<Self> {
-        let (states, arcs) = search(words, initial, moves, budget)?;
-        Ok(Self { words, states, arcs })
+        let mut shards: Vec<Shard> = (0..SHARDS).map(|_| Shard::default()).collect();
+        for (id, state) in initial.chunks_exact(words).enumerate() {
+            let shard = &mut shards[shard_of(state)];
+            assert_eq!(
+                shard.number(state) as usize,
+                shard.ids.len(),
+                "initial states are distinct"
+            );
+            shard.ids.push(id as u32);
+            budget.tick(id)?;
+        }
+        let mut states = initial.to_vec();
+        let chunk_words = chunk_words(words);
+        let mut chunks: Vec<Chunk> = Vec::new();
+        let (mut done, Arcs { mut ends, mut arcs }) = (0, Arcs::default());
+        while done < states.len() {
+            budget.check((states.len() / words) as u64)?;
+            let slice = &states[done..states.len().min(done + chunk_words * SLICE)];
+            done += slice.len();
+            let count = slice.len().div_ceil(chunk_words);
+            chunks.resize_with(chunks.len().max(count), Chunk::default);
+            let chunks = &mut chunks[..count];
+            chunks.par_iter_mut().zip(slice.par_chunks(chunk_words)).try_for_each(
+                |(chunk, states)| {
+                    chunk.fill(states, words, moves);
+                    budget.check(0)
+                },
+            )?;
+            let shards_per_task = if count == 1 { SHARDS } else { 1 };
+            shards.par_iter_mut().enumerate().with_min_len(shards_per_task).for_each(
+                |(index, shard)| {
+                    shard.answers.clear();
+                    shard.chunk_begins.clear();
+                    for chunk in &*chunks {
+                        shard.chunk_begins.push(shard.answers.len());
+                        for state in chunk.by_shard[index].chunks_exact(words) {
+                            let number = shard.number(state);
+                            shard.answers.push(number);
+                        }
+                    }
+                },
+            );
+            for shard in &mut shards {
+                let first = states.len() / words;
+                states.extend_from_slice(&shard.states[shard.ids.len() * words..]);
+                let end = u32::try_from(states.len() / words);
+                shard.ids.extend(
+                    first as u32..end.map_err(|_| Limit::Capacity("the states of a graph"))?,
+                );
+            }
+            chunks
+                .par_iter_mut()
+                .enumerate()
+                .for_each(|(index, chunk)| chunk.resolve(index, &shards));
+            for chunk in &*chunks {
+                ends.extend(chunk.degrees.iter().scan(arcs.len(), |end, &degree| {
+                    *end += degree as usize;
+                    Some(*end)
+                }));
+                arcs.extend_from_slice(&chunk.arcs);
+            }
+        }
+        Ok(Self { words, states, arcs: Arcs { ends, arcs } })
     }
 
     pub fn len(&self) -> usize {
@@ -200,68 +261,4 @@ impl Chunk {
             *next += 1;
         }
     }
-}
-
-fn search(
-    words: usize,
-    initial: &[u64],
-    moves: &Expand<'_>,
-    budget: &Budget,
-) -> Limited<(Vec<u64>, Arcs)> {
-    let mut shards: Vec<Shard> = (0..SHARDS).map(|_| Shard::default()).collect();
-    for (id, state) in initial.chunks_exact(words).enumerate() {
-        let shard = &mut shards[shard_of(state)];
-        assert_eq!(shard.number(state) as usize, shard.ids.len(), "initial states are distinct");
-        shard.ids.push(id as u32);
-        budget.tick(id)?;
-    }
-    let mut states = initial.to_vec();
-    let chunk_words = chunk_words(words);
-    let mut chunks: Vec<Chunk> = Vec::new();
-    let (mut done, Arcs { mut ends, mut arcs }) = (0, Arcs::default());
-    while done < states.len() {
-        budget.check((states.len() / words) as u64)?;
-        let slice = &states[done..states.len().min(done + chunk_words * SLICE)];
-        done += slice.len();
-        let count = slice.len().div_ceil(chunk_words);
-        chunks.resize_with(chunks.len().max(count), Chunk::default);
-        let chunks = &mut chunks[..count];
-        chunks.par_iter_mut().zip(slice.par_chunks(chunk_words)).try_for_each(
-            |(chunk, states)| {
-                chunk.fill(states, words, moves);
-                budget.check(0)
-            },
-        )?;
-        let shards_per_task = if count == 1 { SHARDS } else { 1 };
-        shards.par_iter_mut().enumerate().with_min_len(shards_per_task).for_each(
-            |(index, shard)| {
-                shard.answers.clear();
-                shard.chunk_begins.clear();
-                for chunk in &*chunks {
-                    shard.chunk_begins.push(shard.answers.len());
-                    for state in chunk.by_shard[index].chunks_exact(words) {
-                        let number = shard.number(state);
-                        shard.answers.push(number);
-                    }
-                }
-            },
-        );
-        for shard in &mut shards {
-            let first = states.len() / words;
-            states.extend_from_slice(&shard.states[shard.ids.len() * words..]);
-            let end = u32::try_from(states.len() / words);
-            shard
-                .ids
-                .extend(first as u32..end.map_err(|_| Limit::Capacity("the states of a graph"))?);
-        }
-        chunks.par_iter_mut().enumerate().for_each(|(index, chunk)| chunk.resolve(index, &shards));
-        for chunk in &*chunks {
-            ends.extend(chunk.degrees.iter().scan(arcs.len(), |end, &degree| {
-                *end += degree as usize;
-                Some(*end)
-            }));
-            arcs.extend_from_slice(&chunk.arcs);
-        }
-    }
-    Ok((states, Arcs { ends, arcs }))
 }
