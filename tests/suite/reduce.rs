@@ -48,8 +48,8 @@ fn a_shisen_sho_ring_fits_two_clauses_of_three_variables() {
 }
 
 #[test]
-#[ignore = "takes a minute"]
-fn all_formulas_of_three_variables_keep_their_answers_as_puzzles() {
+#[ignore = "slow"]
+fn formulas_of_three_variables_and_two_clauses_keep_their_answers_as_puzzles() {
     for target in TARGETS.into_iter().filter(|target| !target.ends_with("ncl")) {
         verify(target, ["3", "2", "4"]);
     }
