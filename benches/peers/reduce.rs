@@ -5,13 +5,16 @@ use std::process::Command;
 
 use crate::measure::{EXPLORE, head, median, row};
 
-const TARGETS: [&str; 8] = [
+const TARGETS: &[&str] = &[
     "bounded-ncl",
     "planar-ncl",
+    "bounded-2cl",
+    "ncl",
     "mahjong",
     "klondike",
     "nonogram",
     "shisen-sho",
+    "tantrix4",
     "tantrix3",
     "tantrix2",
 ];
@@ -42,7 +45,7 @@ pub fn run() {
         "solve, unsatisfiable",
         "solve, the papers' examples",
     ]);
-    for target in TARGETS {
+    for &target in TARGETS {
         let reduce = ["reduce", &source, "--to", target, "-o", &puzzle];
         let builds = |formula: &str| {
             fs::write(&source, formula).unwrap();

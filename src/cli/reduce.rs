@@ -15,13 +15,13 @@ use crate::render::{json, reduction};
 
 #[derive(Args)]
 pub(super) struct Arguments {
-    /// A DIMACS file, or an acyclic constraint graph with a target
+    /// A DIMACS or QDIMACS file, or an acyclic constraint graph with a target
     #[arg(required_unless_present = "verify", conflicts_with = "verify", requires = "output", value_parser = input::path())]
     source: Option<PathBuf>,
-    /// bounded-ncl, planar-ncl, mahjong, klondike, nonogram, shisen-sho, tantrix3 or tantrix2
+    /// bounded-ncl, planar-ncl, bounded-2cl, ncl, mahjong, klondike, nonogram, shisen-sho, tantrix4, tantrix3 or tantrix2
     #[arg(long, value_name = "TARGET", value_parser = one_of(Target::KEYWORDS))]
     to: Target,
-    /// The puzzle's file. With --verify, where a disagreement goes [default: a new file, disagreement.cnf]
+    /// The puzzle's file. With --verify, where a disagreement goes [default: a new file, disagreement.cnf or .qdimacs]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Test the reduction on every small formula, and then on N random ones
@@ -72,7 +72,7 @@ fn build(
             ));
     }
     let name = format!("{} as {}", source.file_stem().unwrap_or_default().display(), target.name());
-    let mut reduced = reduce(&Instance::open(source)?, target, &name, &settings.budget);
+    let mut reduced = reduce(&Instance::open(source, target)?, target, &name, &settings.budget);
     if let (Target::PlanarNcl, Ok(reduction)) = (target, &reduced)
         && let Some(why) = reduction.crossing()?
     {
@@ -107,7 +107,8 @@ fn verify(arguments: &Arguments, settings: &Settings) -> Result<Status> {
         let mut round = Round::run(sample, arguments.to, settings);
         print(&reduction::round(arguments.to, &round))?;
         if let Some(formula) = &round.formula {
-            let unused = || files::unused_name("disagreement", "cnf");
+            let extension = if arguments.to.takes_quantifiers() { "qdimacs" } else { "cnf" };
+            let unused = || files::unused_name("disagreement", extension);
             let path = arguments.output.clone().unwrap_or_else(unused);
             files::write(&path, formula)?;
             print(&format!("saved as {}\n", path.display()))?;

@@ -2,7 +2,7 @@
 
 use super::error::Result;
 use super::item::{Item, Table};
-use super::keys::Key;
+use super::keys::{Key, Keys, ValueKind};
 
 /// The newest version of the file format, and the version of the JSON output.
 pub(crate) const FORMAT: u32 = 1;
@@ -16,6 +16,8 @@ pub(crate) struct Header {
     pub game: String,
     pub source: Option<String>,
     pub origin: Option<&'static str>,
+    /// Its conditions are read when the puzzle is solved, since only the game knows their meaning.
+    pub decoder: Option<Table>,
 }
 
 impl Header {
@@ -27,7 +29,17 @@ impl Header {
         Key::text("source", "Where the gadget comes from."),
         Key::keyword("origin", &ORIGINS, "How close it is to its source."),
         Key::any("claim", "What the gadget is claimed to do."),
+        Key::new(
+            "decoder",
+            ValueKind::Record(Self::DECODER_KEYS),
+            "How `solve` reads a solution as an assignment to variables.",
+        ),
     ];
+
+    pub const DECODER_KEYS: Keys = &[&[
+        Key::text("when", "The condition at which a line of moves is read; by default its end."),
+        Key::table("variables", "For each variable, the condition that it is true."),
+    ]];
 
     pub fn read(file: &Table) -> Result<Self> {
         require_format(file)?;
@@ -41,6 +53,7 @@ impl Header {
             },
             source: file.optional("source", Item::text)?.map(str::to_owned),
             origin: file.optional("origin", |item| item.keyword("origin", &origins))?,
+            decoder: file.optional("decoder", Item::table)?.cloned(),
         })
     }
 }

@@ -146,7 +146,13 @@ impl Gadget {
     }
 
     fn of_puzzle(name: &str, game: &'static str, rules: Puzzle) -> Self {
-        let header = Header { name: name.into(), game: game.into(), source: None, origin: None };
+        let header = Header {
+            name: name.into(),
+            game: game.into(),
+            source: None,
+            origin: None,
+            decoder: None,
+        };
         Self {
             header,
             rules: Rules::ConstraintPuzzle(rules),

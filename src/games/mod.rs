@@ -5,7 +5,7 @@
 //! see [`rule_kinds`].
 
 mod automaton;
-mod bounded_2cl;
+pub(crate) mod bounded_2cl;
 pub(crate) mod cnf;
 pub(crate) mod dou_shou_qi;
 mod double_choco;
@@ -193,6 +193,7 @@ impl Gadget {
                 game: automaton::GAME.name.into(),
                 source: None,
                 origin: None,
+                decoder: None,
             },
             source: Some(Arc::clone(source)),
             warnings: source.warnings(),

@@ -24,6 +24,9 @@ pub(super) enum Kind {
     Sink,
     /// The end of the target edge.
     Target,
+    /// In a game of two players, the output of this vertex is White's if he reverses it before Black
+    /// has reversed the vertex's other edge.
+    Variable,
 }
 
 impl Kind {
@@ -32,11 +35,11 @@ impl Kind {
     pub const PORTS: [&str; 3] = ["a", "b", "c"];
 
     pub fn name(self) -> &'static str {
-        ["and", "or", "fanout", "choice", "source", "sink", "goal"][self as usize]
+        ["and", "or", "fanout", "choice", "source", "sink", "goal", "variable"][self as usize]
     }
 
     pub fn outputs(self) -> usize {
-        [1, 1, 2, 2, 1, 0, 0][self as usize]
+        [1, 1, 2, 2, 1, 0, 0, 1][self as usize]
     }
 }
 
@@ -59,8 +62,8 @@ impl Vertex {
 pub(crate) struct Circuit {
     pub(super) vertices: Vec<Vertex>,
     pub(super) edges: usize,
-    /// For each variable that occurs, an edge that carries one of its literals to a clause.
-    literals: Vec<(i32, usize)>,
+    /// For each variable that occurs, an edge that carries one of its literals, or one for each.
+    pub(super) literals: Vec<(i32, usize)>,
 }
 
 impl Circuit {
@@ -73,29 +76,59 @@ impl Circuit {
         outputs
     }
 
-    /// Each variable's CHOICE comes just before its first clause, which keeps a drawing narrow.
+    /// Adds an edge that begins outside the circuit.
+    pub(super) fn edge(&mut self) -> usize {
+        self.edges += 1;
+        self.edges - 1
+    }
+
+    pub(super) fn gate(&mut self, kind: Kind, inputs: [usize; 2]) -> usize {
+        self.add::<1>(kind, &inputs)[0]
+    }
+
+    /// Splits `edge` by a FANOUT. One output takes its place, and the other is returned.
+    pub(super) fn copy(&mut self, edge: &mut usize) -> usize {
+        let [kept, copy] = self.add(Kind::Fanout, &[*edge]);
+        *edge = kept;
+        copy
+    }
+
+    pub(super) fn require_room(formula: &Dimacs) -> Limited<()> {
+        let literals = formula.clauses.iter().map(|clause| clause.len() + 1).sum();
+        require_at_most(literals, MAX_LITERALS, LITERALS)
+    }
+
     pub(super) fn of(formula: &Dimacs) -> Limited<Self> {
-        require_at_most(
-            formula.clauses.iter().map(|clause| clause.len() + 1).sum(),
-            MAX_LITERALS,
-            LITERALS,
-        )?;
-        let clauses = simplified_clauses(formula);
+        Self::require_room(formula)?;
+        let mut circuit = Self::default();
+        let all = circuit.conjunction(simplified_clauses(formula), &FxHashMap::default());
+        circuit.add::<0>(Kind::Target, &[all]);
+        Ok(circuit)
+    }
+
+    /// An edge that can become active when all clauses hold. `given` has the edges of some
+    /// variables' literals. Each other variable gets a CHOICE just before its first clause, which
+    /// keeps a drawing narrow.
+    pub(super) fn conjunction(
+        &mut self,
+        clauses: Vec<Vec<i32>>,
+        given: &FxHashMap<i32, usize>,
+    ) -> usize {
         let mut uses: FxHashMap<i32, usize> = FxHashMap::default();
         clauses.iter().flatten().for_each(|&literal| *uses.entry(literal).or_default() += 1);
-        let mut circuit = Self::default();
         // The edge that carries each literal on, and when its variable was chosen.
-        let mut carried: FxHashMap<i32, (usize, usize)> = FxHashMap::default();
+        let mut carried: FxHashMap<i32, (usize, usize)> =
+            given.iter().map(|(&literal, &edge)| (literal, (edge, edge))).collect();
         let mut all = None;
         for mut clause in clauses {
             for &literal in &clause {
                 if !carried.contains_key(&literal) {
-                    let (age, sides) = (circuit.edges, circuit.choice());
-                    circuit.literals.push((literal, sides[usize::from(literal < 0)]));
+                    let (age, sides) = (self.edges, self.choice());
+                    self.literals.push((literal, sides[usize::from(literal < 0)]));
                     for (literal, edge) in [literal.abs(), -literal.abs()].into_iter().zip(sides) {
                         carried.insert(literal, (edge, age));
                         if !uses.contains_key(&literal) {
-                            circuit.add::<0>(Kind::Sink, &[edge]);
+                            self.add::<0>(Kind::Sink, &[edge]);
                         }
                     }
                 }
@@ -107,21 +140,16 @@ impl Circuit {
                 let (edge, left) =
                     (&mut carried.entry(literal).or_default().0, uses.entry(literal).or_default());
                 *left -= 1;
-                let mut copy = *edge;
-                if *left > 0 {
-                    [*edge, copy] = circuit.add(Kind::Fanout, &[*edge]);
-                }
-                any = circuit.combine(Kind::Or, any, copy);
+                let copy = if *left > 0 { self.copy(edge) } else { *edge };
+                any = self.combine(Kind::Or, any, copy);
             }
             let any = any.unwrap_or_else(|| {
-                let both = circuit.choice();
-                circuit.add::<1>(Kind::And, &both)[0]
+                let both = self.choice();
+                self.gate(Kind::And, both)
             });
-            all = circuit.combine(Kind::And, all, any);
+            all = self.combine(Kind::And, all, any);
         }
-        let all = all.unwrap_or_else(|| circuit.add::<1>(Kind::Source, &[])[0]);
-        circuit.add::<0>(Kind::Target, &[all]);
-        Ok(circuit)
+        all.unwrap_or_else(|| self.add::<1>(Kind::Source, &[])[0])
     }
 
     fn choice(&mut self) -> [usize; 2] {
@@ -131,11 +159,16 @@ impl Circuit {
 
     /// Combines `edge` with the result so far by a gate of this kind.
     fn combine(&mut self, kind: Kind, so_far: Option<usize>, edge: usize) -> Option<usize> {
-        Some(so_far.map_or(edge, |so_far| self.add::<1>(kind, &[so_far, edge])[0]))
+        Some(so_far.map_or(edge, |so_far| self.gate(kind, [so_far, edge])))
     }
 
     pub(super) fn target(&self) -> usize {
         self.vertices.last().expect("there is a target").inputs[0]
+    }
+
+    /// The number of VARIABLE vertices.
+    pub(super) fn variables(&self) -> usize {
+        self.vertices.iter().filter(|vertex| vertex.kind == Kind::Variable).count()
     }
 
     /// `target`, `x3` or `not_x3` for the edges that mean something, and else a number.
@@ -156,7 +189,9 @@ impl Circuit {
                 format!("{}{}", if literal < 0 { "not " } else { "" }, active(edge)),
             )
         };
-        Decoder { when: active(self.target()), truths: self.literals.iter().map(truth).collect() }
+        let mut truths: Vec<_> = self.literals.iter().map(truth).collect();
+        truths.dedup_by_key(|(variable, _)| *variable);
+        Decoder { when: active(self.target()), truths }
     }
 
     /// A formula with one model for each way of choosing that makes the target active.

@@ -1,30 +1,30 @@
-//! Whole reductions: from a formula, or an acyclic constraint graph, to a puzzle's file.
+//! Whole reductions: from a formula, quantified or not, or an acyclic constraint graph, to a puzzle's file.
 //!
 //! Each construction takes its pieces from the library's gadget files, and says how an assignment
 //! is read back from a solution. `verify` tests each against the formula's truth table.
 
 mod circuit;
+mod formula_game;
+mod formulas;
 mod graph;
+mod instance;
 mod klondike;
 mod layers;
 mod mahjong;
 mod ncl;
 mod netlist;
 mod nonogram;
+mod quantifiers;
 pub(crate) mod result;
 mod router;
 mod shisen_sho;
 mod tantrix;
 pub(crate) mod verify;
 
-use std::path::Path;
-
-use crate::format::stdin::is_stdin;
-use crate::format::{MAX_FILE_BYTES, Result, Source, Word};
-use crate::games::Gadget;
+use crate::format::MAX_FILE_BYTES;
 use crate::games::cnf::Dimacs;
 use crate::model::limits::{Budget, Limited, Stop};
-use circuit::Circuit;
+pub(crate) use instance::Instance;
 
 /// A larger file could not be read back.
 const FILE_SIZE: Stop = Stop::Capacity("the size of a file, 16 MiB");
@@ -33,10 +33,13 @@ const FILE_SIZE: Stop = Stop::Capacity("the size of a file, 16 MiB");
 pub(crate) enum Target {
     BoundedNcl,
     PlanarNcl,
+    Bounded2cl,
+    Ncl,
     Mahjong,
     Klondike,
     Nonogram,
     ShisenSho,
+    Tantrix4,
     Tantrix3,
     Tantrix2,
 }
@@ -45,10 +48,13 @@ impl Target {
     pub const KEYWORDS: &[(&str, Self)] = &[
         ("bounded-ncl", Self::BoundedNcl),
         ("planar-ncl", Self::PlanarNcl),
+        ("bounded-2cl", Self::Bounded2cl),
+        ("ncl", Self::Ncl),
         ("mahjong", Self::Mahjong),
         ("klondike", Self::Klondike),
         ("nonogram", Self::Nonogram),
         ("shisen-sho", Self::ShisenSho),
+        ("tantrix4", Self::Tantrix4),
         ("tantrix3", Self::Tantrix3),
         ("tantrix2", Self::Tantrix2),
     ];
@@ -59,56 +65,17 @@ impl Target {
 
     /// Whether the puzzle has as many solutions as the formula has models.
     pub fn is_parsimonious(self) -> bool {
-        matches!(self, Self::Tantrix3 | Self::Tantrix2)
-    }
-}
-
-/// The source of a reduction. Each form is converted to the other where a construction needs that.
-pub(crate) enum Instance {
-    Formula(Dimacs),
-    Graph(Circuit),
-}
-
-impl Instance {
-    /// A `.toml` file is a constraint graph, and any other is DIMACS. Standard input is a graph
-    /// unless it has a DIMACS header.
-    pub fn open(path: &Path) -> Result<Self> {
-        let source = Source::read(path)?;
-        let is_header = |line: &str| line.split_whitespace().take(2).eq(["p", "cnf"]);
-        if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"))
-            || (is_stdin(path) && !source.text().lines().any(is_header))
-        {
-            return graph::read(&Gadget::read(&source)?).map(Self::Graph);
-        }
-        let text = source.text().to_owned();
-        Dimacs::parse(&Word { place: source.place(0..text.len()), text }).map(Self::Formula)
+        matches!(self, Self::Tantrix4 | Self::Tantrix3 | Self::Tantrix2)
     }
 
-    fn circuit(&self) -> Limited<Circuit> {
-        match self {
-            Self::Formula(formula) => Circuit::of(formula),
-            Self::Graph(circuit) => Ok(circuit.clone()),
-        }
+    /// Whether its source may be a `bounded-2cl` file.
+    pub fn has_two_players(self) -> bool {
+        matches!(self, Self::Bounded2cl)
     }
 
-    fn formula(&self) -> Dimacs {
-        match self {
-            Self::Formula(formula) => formula.clone(),
-            Self::Graph(circuit) => circuit.formula(),
-        }
-    }
-
-    /// The formula in words, if it is short.
-    fn in_words(&self) -> Option<String> {
-        let Self::Formula(formula) = self else { return None };
-        let literal =
-            |&literal: &i32| format!("{}x{}", if literal < 0 { "¬" } else { "" }, literal.abs());
-        let clause = |clause: &Vec<i32>| {
-            format!("({})", clause.iter().map(literal).collect::<Vec<_>>().join(" ∨ "))
-        };
-        let short = (1..=24)
-            .contains(&formula.clauses.iter().map(|clause| clause.len() + 1).sum::<usize>());
-        short.then(|| formula.clauses.iter().map(clause).collect::<Vec<_>>().join(" ∧ "))
+    /// Whether its source may have universal quantifiers.
+    pub fn takes_quantifiers(self) -> bool {
+        self.has_two_players() || self == Self::Ncl
     }
 }
 
@@ -126,16 +93,36 @@ struct Construction {
 /// How a solution gives an assignment, as conditions that a claim could have.
 #[derive(Default)]
 struct Decoder {
-    /// In a game of moves, the variables are read as soon as this holds.
+    /// In a game of moves, the variables are read as soon as this holds. Elsewhere it is empty.
     when: String,
-    /// For each variable that matters, the condition that it is true. The others are read as false.
+    /// For each variable that matters, the condition that it is true. The others may have any value.
     truths: Vec<(usize, String)>,
+}
+
+impl Decoder {
+    /// The `[decoder]` of the puzzle's file. The conditions need no escapes.
+    fn table(mut self, instance: &Instance) -> String {
+        let decodable = instance.decodable_variables();
+        self.truths.retain(|(variable, _)| decodable.contains(&(*variable as i32)));
+        self.truths.sort_unstable();
+        if self.truths.is_empty() {
+            return String::new();
+        }
+        let mut text = String::new();
+        text.extend(
+            (!self.when.is_empty()).then(|| format!("\n[decoder]\nwhen = \"{}\"\n", self.when)),
+        );
+        text += "\n[decoder.variables]\n";
+        text.extend(
+            self.truths.iter().map(|(variable, truth)| format!("x{variable} = \"{truth}\"\n")),
+        );
+        text
+    }
 }
 
 pub(crate) struct Reduction {
     pub text: String,
     pub size: String,
-    decoder: Decoder,
 }
 
 /// The file of the puzzle, which is to be called `name`.
@@ -149,18 +136,22 @@ pub(crate) fn reduce(
     let Construction { game, after, keys, size, decoder } = match target {
         Target::BoundedNcl => ncl::acyclic(&instance.circuit()?),
         Target::PlanarNcl => ncl::planar(&instance.circuit()?),
+        Target::Bounded2cl => ncl::two_player(&instance.circuit()?),
+        Target::Ncl => quantifiers::puzzle(&instance.quantified_formula()),
         Target::Mahjong => mahjong::puzzle(&instance.circuit()?),
         Target::Klondike => klondike::puzzle(&instance.circuit()?),
         Target::Nonogram => nonogram::puzzle(&instance.circuit()?, budget),
         Target::ShisenSho => shisen_sho::puzzle(&instance.formula()),
+        Target::Tantrix4 => tantrix::puzzle(&instance.formula(), 4, budget),
         Target::Tantrix3 => tantrix::puzzle(&instance.formula(), 3, budget),
         Target::Tantrix2 => tantrix::puzzle(&instance.formula(), 2, budget),
     }?;
     let of = instance.in_words().map(|formula| format!(", for {formula}")).unwrap_or_default();
     let [name, source] = [name.to_owned(), format!("{after}{of}")].map(toml::Value::String);
+    let keys = keys + &decoder.table(instance);
     let text = format!("format = 1\nname = {name}\ngame = \"{game}\"\nsource = {source}\n{keys}");
     require_at_most(text.len(), MAX_FILE_BYTES as usize, FILE_SIZE)?;
-    Ok(Reduction { text, size, decoder })
+    Ok(Reduction { text, size })
 }
 
 fn require_at_most(size: usize, most: usize, limit: Stop) -> Limited<()> {

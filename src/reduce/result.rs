@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::Target;
 use super::verify::{self, Disagreement};
+use super::{Target, formulas};
 use crate::engines::options::Settings;
 use crate::format::FORMAT;
-use crate::games::cnf::Dimacs;
+use crate::games::cnf::Qdimacs;
 use crate::model::limits::Stop;
 
 /// A puzzle that was written, or else the limit that prevented it.
@@ -59,6 +59,32 @@ pub(crate) enum Sample {
     },
 }
 
+impl Sample {
+    /// If `quantified`, each small formula comes with every prefix, and each random one with one.
+    fn formulas(self, quantified: bool) -> Vec<Qdimacs> {
+        match self {
+            Self::Small { variables, clauses } => {
+                let (mut all, prefixes) =
+                    (Vec::new(), formulas::prefixes(if quantified { variables } else { 0 }));
+                for matrix in formulas::small(variables, clauses) {
+                    let bound = |prefix| Qdimacs { prefix, matrix: matrix.clone() };
+                    all.extend(prefixes.iter().cloned().map(bound));
+                }
+                all
+            }
+            Self::Random { variables, clauses, seed, count } => {
+                let mut random = fastrand::Rng::with_seed(seed);
+                let formula = |_| {
+                    let matrix = formulas::random(&mut random, variables, clauses);
+                    let bound = if quantified { matrix.variables } else { 0 };
+                    Qdimacs { prefix: formulas::random_prefix(&mut random, bound), matrix }
+                };
+                (0..count).map(formula).collect()
+            }
+        }
+    }
+}
+
 /// The test of a reduction on one sample.
 #[derive(Serialize)]
 pub(crate) struct Round {
@@ -66,12 +92,12 @@ pub(crate) struct Round {
     pub sample: Sample,
     pub formulas: usize,
     pub agree: Option<bool>,
-    /// If all agree, how many of the formulas have no model.
+    /// If all agree, how many of the formulas are false, or have no model.
     pub unsatisfiable: Option<usize>,
     limit: Option<String>,
     /// How the puzzle of `formula` differs from it.
     pub fault: Option<String>,
-    /// A minimal formula on which the reduction is wrong, in DIMACS.
+    /// A minimal formula on which the reduction is wrong, in DIMACS or QDIMACS.
     pub formula: Option<String>,
     /// Where that formula was saved.
     pub file: Option<String>,
@@ -81,13 +107,7 @@ pub(crate) struct Round {
 
 impl Round {
     pub fn run(sample: Sample, target: Target, settings: &Settings) -> Self {
-        let formulas = match sample {
-            Sample::Small { variables, clauses } => verify::small(variables, clauses),
-            Sample::Random { variables, clauses, seed, count } => {
-                let mut random = fastrand::Rng::with_seed(seed);
-                (0..count).map(|_| verify::random(&mut random, variables, clauses)).collect()
-            }
-        };
+        let formulas = sample.formulas(target.takes_quantifiers());
         let verified = verify::verify(&formulas, target, settings);
         let (agree, stop) = (verified.as_ref().ok().map(Option::is_none), verified.as_ref().err());
         let disagreement: Option<&Disagreement> = verified.as_ref().ok().and_then(Option::as_ref);
@@ -95,21 +115,14 @@ impl Round {
             sample,
             formulas: formulas.len(),
             agree,
-            unsatisfiable: (agree == Some(true))
-                .then(|| formulas.iter().filter(|formula| verify::models(formula) == 0).count()),
+            unsatisfiable: (agree == Some(true)).then(|| {
+                formulas.iter().filter(|formula| !formulas::is_true(formula, &[])).count()
+            }),
             limit: stop.map(Stop::cause),
             fault: disagreement.map(|found| found.fault.clone()),
-            formula: disagreement.map(|found| dimacs(&found.formula)),
+            formula: disagreement.map(|found| found.formula.to_string()),
             file: None,
             stop: stop.cloned(),
         }
     }
-}
-
-fn dimacs(formula: &Dimacs) -> String {
-    let line = |clause: &Vec<i32>| {
-        clause.iter().map(|literal| format!("{literal} ")).collect::<String>() + "0\n"
-    };
-    let clauses: String = formula.clauses.iter().map(line).collect();
-    format!("p cnf {} {}\n{clauses}", formula.variables, formula.clauses.len())
 }

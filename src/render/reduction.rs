@@ -14,7 +14,8 @@ pub(crate) fn round(target: Target, round: &Round) -> String {
         Sample::Random { seed, .. } => format!("from seed {seed}"),
     };
     let mut text = format!("{}: {} {which}: ", target.name(), counted(round.formulas, "formula"));
-    text.extend(round.unsatisfiable.map(|n| format!("all agree ({} unsatisfiable)\n", grouped(n))));
+    let no = if target.takes_quantifiers() { "false" } else { "unsatisfiable" };
+    text.extend(round.unsatisfiable.map(|n| format!("all agree ({} {no})\n", grouped(n))));
     text.extend(round.stop.iter().map(|stop| format!("unknown: {stop}\n")));
     text.extend(round.fault.iter().map(|fault| format!("a DISAGREEMENT: {fault}\n")));
     text + round.formula.as_deref().unwrap_or_default()

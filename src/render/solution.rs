@@ -29,6 +29,10 @@ impl fmt::Display for Solution {
             write!(f, ", {}", counted(count, noun))?;
         }
         write!(f, "\n{}", self.answer.as_ref().map(answer).unwrap_or_default())?;
+        if let Some(assignment) = &self.assignment {
+            let values = assignment.iter().map(|(name, value)| format!("{name}={value}"));
+            f.write_str(&wrapped("assignment: ", values, " "))?;
+        }
         f.write_str(&notes(&self.notes))
     }
 }

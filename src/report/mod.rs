@@ -2,6 +2,7 @@
 
 pub(crate) mod changes;
 mod compare;
+mod decoder;
 pub(crate) mod engine_note;
 mod motion;
 pub(crate) mod recording;

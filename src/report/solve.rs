@@ -1,16 +1,17 @@
 //! Decides a whole puzzle or position, in any kind of game.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
+use super::decoder::Decoder;
 use super::results::{Board, Count};
 use crate::behaviour::outcomes::Value;
 use crate::claims;
 use crate::claims::outcomes::decision::{self, Decision, ListedStrategy};
 use crate::engines::count::Certificate;
 use crate::engines::options::{Options, Settings};
-use crate::format::{Error, FORMAT, Result};
+use crate::format::{Error, FORMAT, Result, Table};
 use crate::games::{Gadget, Rules};
-use crate::model::constraint_puzzle::{ConstraintPuzzle, Violation};
+use crate::model::constraint_puzzle::{ConstraintPuzzle, Violation, satisfies};
 use crate::model::limits::{Limited, Stop};
 use crate::model::moves::MoveGame;
 use crate::model::two_player::TwoPlayerGame;
@@ -32,6 +33,9 @@ pub struct Solution {
     /// The solution itself, by the kind of game.
     #[serde(flatten)]
     pub answer: Option<Answer>,
+    /// The value of each variable that the solution stands for, if the file has a `[decoder]`.
+    #[serde(serialize_with = "as_map", skip_serializing_if = "Option::is_none")]
+    pub assignment: Option<Vec<(String, bool)>>,
     /// With [`Options::count`], the number of solutions, or of the shortest winning lines.
     pub solutions: Option<Count>,
     /// The rules of the game that were not checked in full, and what was assumed.
@@ -42,6 +46,13 @@ pub struct Solution {
     /// The checked proofs, each with the name of what it proves.
     #[serde(skip)]
     pub(crate) proofs: Vec<(&'static str, Certificate)>,
+}
+
+fn as_map<S: Serializer>(
+    assignment: &Option<Vec<(String, bool)>>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(assignment.iter().flatten().map(|(name, value)| (name, value)))
 }
 
 /// What solving a puzzle has found, by the kind of game.
@@ -171,31 +182,49 @@ impl Solution {
             limit: None,
             solvable: None,
             answer: None,
+            assignment: None,
             solutions: None,
             notes: gadget.notes().to_vec(),
             stop: None,
             proofs: Vec::new(),
         };
+        let decoder = gadget.header.decoder.as_ref();
         let searched = match &gadget.rules {
-            Rules::Moves(game) => solution.find_line(&**game, settings),
+            Rules::Moves(game) => solution.find_line(&**game, decoder, settings),
             Rules::ConstraintPuzzle(game) => {
                 let saved = gadget.saved_answer.clone().or_else(|| game.saved_answer());
-                solution.find_board(&**game, saved.as_ref(), settings)
+                solution.find_board(&**game, saved.as_ref(), decoder, settings)
             }
             Rules::Motion(_) => {
                 return Err(Error::new("a motion-planning gadget is no puzzle to solve")
                     .help("to find a walk for some traversals, give them to `explore replay`"));
             }
-            Rules::TwoPlayer(game) => solution.find_strategy(&**game, settings),
+            Rules::TwoPlayer(game) => solution.find_strategy(&**game, decoder, settings),
         };
         solution.stop = super::stop_or_error(searched)?;
         solution.limit = solution.stop.as_ref().map(Stop::cause);
         Ok(solution)
     }
 
-    fn find_line(&mut self, game: &dyn MoveGame, settings: &Settings) -> Limited<()> {
+    fn find_line(
+        &mut self,
+        game: &dyn MoveGame,
+        decoder: Option<&Table>,
+        settings: &Settings,
+    ) -> Limited<()> {
+        let decoder = decoder.map(|it| Decoder::read(it, &|it| game.statement(it))).transpose()?;
         let found = claims::moves::solution::solve(game, settings)??;
         let line = found.line.as_ref();
+        self.assignment = decoder.zip(line).map(|(decoder, line)| {
+            let mut state = found.initial.clone();
+            for &action in line {
+                if decoder.is_due(&|it| game.is_true(&state, it)) {
+                    break;
+                }
+                state = game.play(&state, action).expect("the line has been replayed");
+            }
+            decoder.assignment(&|truth| truth.holds(&|it| game.is_true(&state, it)))
+        });
         // Elsewhere the file gives the one initial state.
         let open = |sides: &Vec<Option<bool>>| sides.contains(&None);
         let several = game.starts().len() > 1
@@ -215,12 +244,18 @@ impl Solution {
         &mut self,
         game: &dyn ConstraintPuzzle,
         saved: Option<&Result<(), Violation>>,
+        decoder: Option<&Table>,
         settings: &Settings,
     ) -> Limited<()> {
         if settings.start.is_some() {
             return Err(Error::new("a puzzle that is filled in has no starts").into());
         }
+        let decoder =
+            decoder.map(|it| Decoder::read_for_end(it, &|it| game.statement(it))).transpose()?;
         let found = claims::tables::solution::solve(game, settings)?;
+        self.assignment = decoder
+            .zip(found.solution.as_ref())
+            .map(|(decoder, solution)| decoder.assignment(&|truth| satisfies(solution, truth)));
         let board = |choices: &[bool]| Board {
             text: game.describe(Some(choices)),
             record: game.record(choices),
@@ -243,13 +278,20 @@ impl Solution {
         Ok(())
     }
 
-    fn find_strategy(&mut self, game: &dyn TwoPlayerGame, settings: &Settings) -> Limited<()> {
+    fn find_strategy(
+        &mut self,
+        game: &dyn TwoPlayerGame,
+        decoder: Option<&Table>,
+        settings: &Settings,
+    ) -> Limited<()> {
         if settings.count {
             let error = Error::new("a game of two players has no number of solutions");
             return Err(error.help("`explore FILE --count` counts its positions").into());
         }
         settings.refuse_start()?;
-        let Decision { value, positions, initial, line, strategies } =
+        let decoder =
+            decoder.map(|it| Decoder::read_for_end(it, &|it| game.statement(it))).transpose()?;
+        let Decision { value, positions, initial, line, ending, strategies } =
             decision::decide(game, &settings.budget)??;
         let entry = |[position, action]: [String; 2]| StrategyMove { position, action };
         let strategy = |ListedStrategy { owner, positions, moves }| Strategy {
@@ -258,6 +300,9 @@ impl Solution {
             moves: moves.map(|moves| moves.into_iter().map(entry).collect()),
         };
         self.solvable = Some(value == Value::Win);
+        self.assignment = decoder
+            .filter(|_| value == Value::Win)
+            .map(|decoder| decoder.assignment(&|truth| truth.holds(&ending)));
         self.answer = Some(Answer::Game {
             value: match value {
                 Value::Win => GameValue::Win,

@@ -48,8 +48,8 @@ fn examples_run_as_printed() {
                 .lines()
                 .next()
                 .and_then(|line| line.strip_prefix("# ").or(line.strip_prefix("c ")));
-            if let Some(name) =
-                name.filter(|name| name.ends_with(".toml") || name.ends_with(".cnf"))
+            if let Some(name) = name
+                .filter(|name| [".toml", ".cnf", ".qdimacs"].iter().any(|end| name.ends_with(end)))
             {
                 folder.write(name, body);
             } else if language == "console" {

@@ -5,13 +5,16 @@ use std::path::Path;
 
 use crate::support::{Folder, explore};
 
-const TARGETS: [&str; 8] = [
+const TARGETS: &[&str] = &[
     "bounded-ncl",
     "planar-ncl",
+    "bounded-2cl",
+    "ncl",
     "mahjong",
     "klondike",
     "nonogram",
     "shisen-sho",
+    "tantrix4",
     "tantrix3",
     "tantrix2",
 ];
@@ -34,7 +37,7 @@ fn verify(target: &str, [variables, clauses, random]: [&str; 3]) {
 
 #[test]
 fn small_formulas_keep_their_answers() {
-    for target in TARGETS {
+    for &target in TARGETS {
         verify(target, ["2", "2", "4"]);
     }
 }
@@ -50,7 +53,7 @@ fn a_shisen_sho_ring_fits_two_clauses_of_three_variables() {
 #[test]
 #[ignore = "slow"]
 fn formulas_of_three_variables_and_two_clauses_keep_their_answers_as_puzzles() {
-    for target in TARGETS.into_iter().filter(|target| !target.ends_with("ncl")) {
+    for target in TARGETS.iter().filter(|target| !target.ends_with("cl")) {
         verify(target, ["3", "2", "4"]);
     }
 }
@@ -70,7 +73,7 @@ fn any_dimacs_file_works() {
     folder.write("untidy.cnf", untidy);
     folder.write("nothing.cnf", "p cnf 0 0\n");
     folder.write("empty_clause.cnf", "p cnf 1 2\n1 0\n0\n");
-    for target in TARGETS {
+    for &target in TARGETS {
         let answers = ["untidy.cnf", "nothing.cnf", "empty_clause.cnf"]
             .map(|name| solvable(&folder, name, target));
         assert_eq!(answers, [true, true, false], "{target}");
@@ -83,7 +86,7 @@ fn a_constraint_graph_is_a_source_too() {
     folder.write("yes.toml", fs::read("gadgets/ncl/good_drawing.toml").unwrap());
     let never = folder.write("no.cnf", "p cnf 1 2\n1 0\n-1 0\n");
     explore(&["reduce", &never, "--to", "bounded-ncl", "-o", &folder.path("no.toml")]).exits(0);
-    for target in TARGETS {
+    for &target in TARGETS {
         assert_eq!(
             ["yes.toml", "no.toml"].map(|name| solvable(&folder, name, target)),
             [true, false],
@@ -102,6 +105,118 @@ fn a_constraint_graph_is_a_source_too() {
     refused("gadgets/reductions/planar_ncl.toml")
         .complains("is no AND, OR, FANOUT, CHOICE or wire");
     refused(&cycle).complains("waits for a cycle");
+}
+
+/// The variable 2 has to equal 1, which it can only if it is chosen later.
+const COPY: &str = "p cnf 2 2\na 1 0\ne 2 0\n1 -2 0\n-1 2 0\n";
+
+const QUANTIFIED: &[&str] = &["bounded-2cl", "ncl"];
+
+#[test]
+fn any_qdimacs_file_works() {
+    let folder = Folder::new();
+    folder.write("copy.qdimacs", COPY);
+    folder.write("free.qdimacs", COPY.replace("e 2 0\n", ""));
+    let untidy =
+        "\u{feff}c by hand\r\np cnf 3 2\r\ne 0\r\nA 1\r\nc no 0\r\ne 3\r\n2 0\r\n1 -2 0 -1 2\r\n";
+    folder.write("untidy.qdimacs", untidy);
+    for target in QUANTIFIED {
+        let answers = ["copy.qdimacs", "free.qdimacs", "untidy.qdimacs"]
+            .map(|name| solvable(&folder, name, target));
+        assert_eq!(answers, [true, false, true], "{target}");
+    }
+    folder.write("exists.qdimacs", COPY.replace('a', "e"));
+    assert!(solvable(&folder, "exists.qdimacs", "mahjong"));
+    let refused = |text: &str, target: &str| {
+        let source = folder.write("bad.qdimacs", text);
+        explore(&["reduce", &source, "--to", target, "-o", &folder.path("x.toml")]).exits(2)
+    };
+    refused(COPY, "mahjong").complains("1 has a universal quantifier, which `mahjong` does not");
+    refused(&COPY.replace("e 2", "e 1"), "bounded-2cl").complains("quantified twice");
+    refused(&COPY.replace("e 2", "e -2"), "bounded-2cl").complains("no variable to quantify");
+    refused(&COPY.replace("e 2", "e 3"), "bounded-2cl").complains("beyond the 2 variables");
+    refused("p cnf 1 1\n1 0\na 1 0\n", "bounded-2cl").complains("before all clauses");
+    explore(&["solve", &folder.path("copy.qdimacs")]).exits(2).complains("quantifier of QDIMACS");
+}
+
+#[test]
+fn a_game_of_two_players_is_a_source_too() {
+    let folder = Folder::new();
+    let game = fs::read_to_string("gadgets/bounded_2cl/formula.toml").unwrap();
+    folder.write("yes.toml", &game);
+    let never = folder.write("no.qdimacs", "p cnf 2 2\na 1 0\ne 2 0\n1 2 0\n-2 0\n");
+    explore(&["reduce", &never, "--to", "bounded-2cl", "-o", &folder.path("no.toml")]).exits(0);
+    let answers = ["yes.toml", "no.toml"].map(|name| solvable(&folder, name, "bounded-2cl"));
+    assert_eq!(answers, [true, false]);
+    let refused = |text: &str, target: &str| {
+        let source = folder.write("bad.toml", text);
+        explore(&["reduce", &source, "--to", target, "-o", &folder.path("x.toml")]).exits(2)
+    };
+    refused(&game, "mahjong").complains("is a game of two players, which `mahjong` does not");
+    for (old, new, complaint) in [
+        ("black = \"black_goal\"", "black = \"slow3\"", "a path of at least 4 edges"),
+        (", black = \"black_goal\"", "", "no whole game"),
+        ("pass =", "first = \"black\"\npass =", "need White"),
+        ("[\"x_false\"", "[\"either\", \"x_false\"", "has an edge of Black's"),
+    ] {
+        refused(&game.replacen(old, new, 1), "bounded-2cl").complains(complaint);
+    }
+}
+
+#[test]
+fn a_solution_is_shown_with_its_assignment() {
+    let folder = Folder::new();
+    let puzzle = folder.path("puzzle.toml");
+    let reduce = |formula: &str, target: &str| {
+        let source = folder.write("f.cnf", formula);
+        explore(&["reduce", &source, "--to", target, "-o", &puzzle]).exits(0);
+    };
+    let assignment =
+        || explore(&["solve", &puzzle, "--json"]).exits(0).json()["assignment"].clone();
+    for &target in TARGETS {
+        reduce("p cnf 2 2\n1 2 0\n-1 0\n", target);
+        assert_eq!(assignment(), serde_json::json!({ "x1": false, "x2": true }), "{target}");
+    }
+    explore(&["solve", &puzzle]).exits(0).prints("assignment: x1=false x2=true");
+    for target in QUANTIFIED {
+        reduce("p cnf 3 2\ne 3 0\na 1 0\ne 2 0\n-3 1 2 0\n-2 0\n", target);
+        assert_eq!(assignment(), serde_json::json!({ "x3": false }), "{target}");
+    }
+    reduce("p cnf 1 2\n1 0\n-1 0\n", "bounded-ncl");
+    assert!(assignment().is_null());
+    folder.write("puzzle.toml", folder.read("puzzle.toml").replace("x1 reversed", "x9 reversed"));
+    explore(&["solve", &puzzle]).exits(2).complains("x9");
+}
+
+/// Corollaries 3.7 and 3.8 of Baumeister and Rothe need each model to have exactly one solution, and
+/// each other assignment none. Then a puzzle has a unique solution, or another one besides a given
+/// one, exactly if its formula has.
+#[test]
+fn tantrix_solutions_and_models_correspond_one_to_one() {
+    let folder = Folder::new();
+    let puzzle = folder.path("puzzle.toml");
+    let formulas = [
+        ("p cnf 3 3\n1 3 0\n-1 0\n-3 -2 1 0\n", &[[false, false, true]][..]),
+        ("p cnf 3 3\n1 2 0\n-1 -3 0\n3 -2 0\n", &[[true, false, false], [false, true, true]]),
+    ];
+    for target in TARGETS.iter().filter(|target| target.starts_with("tantrix")) {
+        for (formula, models) in formulas {
+            let source = folder.write("f.cnf", formula);
+            explore(&["reduce", &source, "--to", target, "-o", &puzzle]).exits(0);
+            let mut text = folder.read("puzzle.toml");
+            let truths = text.parse::<toml::Table>().unwrap()["decoder"]["variables"].clone();
+            text += &format!("\n[[claim]]\nsolutions = {}\n", models.len());
+            for model in models {
+                let literal = |(variable, value): (usize, &bool)| {
+                    let truth = truths[format!("x{variable}")].as_str().unwrap();
+                    format!("{}{truth}", if *value { "" } else { "not " })
+                };
+                let given = (1..).zip(model).map(literal).collect::<Vec<_>>().join(" and ");
+                text += &format!("\n[[claim]]\ngiven = \"{given}\"\nsolutions = 1\n");
+            }
+            explore(&["check", &folder.write("claims.toml", text)]).exits(0);
+        }
+    }
 }
 
 #[test]
@@ -143,7 +258,7 @@ fn nothing_is_lost_or_written_past_a_limit() {
         format!("p cnf 500 30000\n{}", (0..30_000).map(clause).collect::<String>()),
     );
     let puzzle = folder.path("puzzle.toml");
-    for target in TARGETS {
+    for &target in TARGETS {
         explore(&["reduce", &large, "--to", target, "-o", &puzzle])
             .exits(3)
             .complains("beyond the limit on");
@@ -158,13 +273,14 @@ fn nothing_is_lost_or_written_past_a_limit() {
 #[test]
 fn the_examples_are_current() {
     let folder = Folder::new();
-    for target in TARGETS {
+    for &target in TARGETS {
         let formula = match target {
-            "shisen-sho" => "iwamoto",
-            "tantrix3" | "tantrix2" => "two_clauses",
-            _ => "van_rijn",
+            "shisen-sho" => "iwamoto.cnf",
+            "tantrix4" | "tantrix3" | "tantrix2" => "two_clauses.cnf",
+            "bounded-2cl" | "ncl" => "copy.qdimacs",
+            _ => "van_rijn.cnf",
         };
-        let formula = format!("gadgets/reductions/{formula}.cnf");
+        let formula = format!("gadgets/reductions/{formula}");
         explore(&["reduce", &formula, "--to", target, "-o", &folder.path("now.toml")]).exits(0);
         let kept = format!("gadgets/reductions/{}.toml", target.replace('-', "_"));
         assert!(

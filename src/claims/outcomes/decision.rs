@@ -1,8 +1,11 @@
 //! Decides a whole position: a win, a loss or a draw, with the strategy that secures it.
 
+use std::rc::Rc;
+
 use super::proof;
 use crate::behaviour::outcomes::{OutcomeSolver, Value};
 use crate::format::{Error, Result};
+use crate::model::condition::Proposition;
 use crate::model::limits::{Budget, Limited};
 use crate::model::two_player::{Goal, Player, TwoPlayerGame, to_move};
 
@@ -17,6 +20,8 @@ pub(crate) struct Decision {
     pub initial: Option<String>,
     /// The fastest win against the longest defence; empty for a draw.
     pub line: Vec<String>,
+    /// Which propositions are true at the end of `line`.
+    pub ending: Box<dyn Fn(Proposition) -> bool>,
     /// The winner's strategy, or for a draw each player's.
     pub strategies: Vec<ListedStrategy>,
 }
@@ -59,6 +64,7 @@ fn decision(solver: &mut OutcomeSolver<'_>) -> Limited<Decision> {
             format!("{}, {mover} to move", instance.summary(first))
         }),
         line: Vec::new(),
+        ending: Box::new(|_| false),
         strategies: Vec::new(),
     };
     // In a draw, each player's strategy is the defence against the other's goal.
@@ -73,7 +79,9 @@ fn decision(solver: &mut OutcomeSolver<'_>) -> Limited<Decision> {
         let strategy = solution.strategy(&initial, budget)?;
         proof::check(instance, &goal, &strategy, budget)?;
         if value != Value::Draw {
-            decision.line = proof::line(instance, &strategy)?.0;
+            let ((line, last), arena) = (proof::line(instance, &strategy)?, Rc::clone(&arena));
+            decision.line = line;
+            decision.ending = Box::new(move |it| arena.instance.is_true(&last, it));
         }
         let named = strategy
             .moves

@@ -13,7 +13,8 @@ mod tests;
 
 use num_bigint::BigUint;
 
-use super::Engine;
+use super::question::{Goal, Query, TraceAutomaton};
+use super::{Engine, Explorer};
 use crate::format::{Error, Result};
 use crate::model::bits;
 use crate::model::condition::Condition;
@@ -76,6 +77,24 @@ pub(crate) fn winning_line(
     match aim {
         Aim::Reverse(graph, target) if graph.bounded && engine != Engine::Explicit => {
             bounded::line(graph, target, initial, budget)
+        }
+        Aim::Reverse(graph, target) if !graph.parts.is_empty() && engine != Engine::Explicit => {
+            // The other engines answer for a whole start, so that must have this one initial state.
+            let sides = (0..graph.edges.len()).map(|edge| Some(bits::get(initial, edge)));
+            let start = graph.starts.iter().position(|it| it.iter().copied().eq(sides.clone()));
+            let trial = start.map_or_else(|| budget.clone(), |_| budget.trial(QUICK_TRIAL));
+            match (plain::shortest(game, initial, &won, false, &trial), start) {
+                (Err(Stop::Capacity(_)), Some(start)) => {
+                    let side = !bits::get(initial, target);
+                    let query = Query {
+                        orders: TraceAutomaton::beginning(&[], graph.ports.len()),
+                        goal: Goal::Meets(graph.side_variable(target).is(side.into())),
+                    };
+                    let run = Explorer::new(game, engine, budget).run(start, None, &query)?;
+                    Ok(run.map(|run| run.moves))
+                }
+                (found, _) => Ok(found?.0),
+            }
         }
         Aim::Reverse(..) | Aim::Meet(..) => {
             Ok(plain::shortest(game, initial, &won, false, budget)?.0)

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use super::{Rules, ncl};
 use crate::format::{Item, Result, Table};
 use crate::model::bits;
-use crate::model::condition::Proposition;
+use crate::model::condition::{Condition, Proposition, Statement};
 use crate::model::constraint_graph::ConstraintGraph;
 use crate::model::moves::{
     Direction, Move, MoveGame, State, Successors, TransitionSystem, Visitor,
@@ -29,10 +29,10 @@ pub(super) use definition::GAME;
 
 const SIDES: [&str; 2] = ["white", "black"];
 
-struct Graph {
-    rules: Box<dyn MoveGame>,
-    owners: Vec<Player>,
-    targets: [Option<usize>; 2],
+pub(crate) struct Graph {
+    pub rules: Box<dyn MoveGame>,
+    pub owners: Vec<Player>,
+    pub targets: [Option<usize>; 2],
 }
 
 struct TwoPlayerLogic {
@@ -41,6 +41,11 @@ struct TwoPlayerLogic {
 }
 
 fn read(file: &Table) -> Result<Rules> {
+    let (graph, interface) = read_graph(file)?;
+    Ok(Rules::TwoPlayer(Box::new(TwoPlayerLogic { graph: Arc::new(graph), interface })))
+}
+
+pub(crate) fn read_graph(file: &Table) -> Result<(Graph, Interface)> {
     let rules = ncl::read_bounded(&file.only(ncl::GRAPH_KEYS))?.into_moves();
     let rules = rules.expect("a constraint graph is a game of moves");
     if rules.structure().is_none() {
@@ -84,8 +89,7 @@ fn read(file: &Table) -> Result<Rules> {
         is_entrance: way == Direction::Out,
     };
     interface.access = Some(graph.constraints().ports.iter().zip(directions).map(usage).collect());
-    let game = TwoPlayerLogic { graph: Arc::new(graph), interface: interface.read(file)? };
-    Ok(Rules::TwoPlayer(Box::new(game)))
+    Ok((graph, interface.read(file)?))
 }
 
 impl Graph {
@@ -126,6 +130,10 @@ impl TwoPlayerGame for TwoPlayerLogic {
         let entrances = access.map(|(port, usage)| usage.is_entrance.then(|| is_signalled(port)));
         let (graph, turns) = (Arc::clone(&self.graph), setting.turns.clone());
         Box::new(Play { graph, turns, entrances: entrances.collect() })
+    }
+
+    fn statement(&self, statement: &Statement<'_>) -> Result<Condition> {
+        self.graph.rules.statement(statement)
     }
 
     fn draw(&self) -> Drawing {

@@ -1,5 +1,8 @@
-//! DIMACS files, as solvers take them and as benchmark collections really are.
+//! DIMACS and QDIMACS files, as solvers take them and as benchmark collections really are.
 
+use rustc_hash::FxHashSet;
+
+use super::{Qdimacs, Quantifier};
 use crate::format::{Result, Word};
 
 pub(super) const MAX_VARIABLES: usize = 4_000_000;
@@ -15,6 +18,16 @@ pub(crate) struct Dimacs {
 
 impl Dimacs {
     pub fn parse(file: &Word) -> Result<Self> {
+        Qdimacs::read(file, false).map(|formula| formula.matrix)
+    }
+}
+
+impl Qdimacs {
+    pub fn parse(file: &Word) -> Result<Self> {
+        Self::read(file, true)
+    }
+
+    fn read(file: &Word, may_quantify: bool) -> Result<Self> {
         let (text, source) = (file.text.as_str(), file.place.source());
         // With escape sequences, a string is not spelt in its file as it is here.
         let offset = source.text()[file.place.start()..].find(text);
@@ -32,6 +45,8 @@ impl Dimacs {
         let (mut weight, mut near_miss) = (None, None);
         let mut header: Option<(&str, usize, usize)> = None;
         let (mut clauses, mut clause, mut shown) = (Vec::new(), Vec::new(), None::<Vec<&str>>);
+        // `block` is the quantifier whose list of variables has not yet ended.
+        let (mut prefix, mut bound, mut block) = (Vec::new(), FxHashSet::default(), None);
         let literal = |word: &str, variables: usize| match word.parse::<i64>() {
             Ok(n) if n.unsigned_abs() <= variables as u64 => Ok(n as i32),
             Ok(_) => Err(error(
@@ -80,9 +95,39 @@ impl Dimacs {
                         || error(line, "expected `p cnf VARIABLES CLAUSES` first".to_owned());
                     let (_, variables, _) = header.ok_or_else(early)?;
                     for word in words {
-                        match literal(word, variables)? {
-                            0 => clauses.push(std::mem::take(&mut clause)),
-                            literal => clause.push(literal),
+                        let quantifier = match word {
+                            "e" | "E" => Some(Quantifier::Exists),
+                            "a" | "A" => Some(Quantifier::ForAll),
+                            _ => None,
+                        };
+                        if quantifier.is_some() {
+                            if !may_quantify {
+                                let message = format!("`{word}` begins a quantifier of QDIMACS");
+                                return Err(error(word, message).help(
+                                    "`explore reduce` makes a puzzle of a quantified formula",
+                                ));
+                            } else if !clauses.is_empty() || !clause.is_empty() {
+                                let message = "a quantifier must come before all clauses";
+                                return Err(error(word, message.to_owned()));
+                            }
+                            block = quantifier;
+                            continue;
+                        }
+                        match (literal(word, variables)?, block) {
+                            (0, Some(_)) => block = None,
+                            (0, None) => clauses.push(std::mem::take(&mut clause)),
+                            (literal, None) => clause.push(literal),
+                            (variable @ 1.., Some(quantifier)) if bound.insert(variable) => {
+                                prefix.push((quantifier, variable));
+                            }
+                            (literal, Some(_)) => {
+                                let message = match literal {
+                                    1.. => format!("the variable `{word}` is quantified twice"),
+                                    _ => format!("`{word}` is no variable to quantify"),
+                                };
+                                let help = "the variables of a quantifier end with `0`";
+                                return Err(error(word, message).help(help));
+                            }
                         }
                     }
                 }
@@ -109,6 +154,6 @@ impl Dimacs {
         };
         let mut shown = shown.map(listed).transpose()?;
         shown.iter_mut().for_each(|list| list.retain(|&variable| variable != 0));
-        Ok(Self { variables, clauses, shown })
+        Ok(Self { prefix, matrix: Dimacs { variables, clauses, shown } })
     }
 }

@@ -2,6 +2,7 @@
 
 mod definition;
 mod dimacs;
+mod qdimacs;
 mod template;
 
 use std::sync::Arc;
@@ -23,6 +24,7 @@ use crate::model::solver::Solver;
 pub(super) use definition::GAME;
 pub(crate) use dimacs::Dimacs;
 use dimacs::MAX_VARIABLES;
+pub(crate) use qdimacs::{Qdimacs, Quantifier};
 
 const MAX_SIZE: usize = 10_000_000;
 

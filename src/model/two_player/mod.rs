@@ -16,10 +16,11 @@ pub(crate) use turns::{
     ARRIVE, FLAG_BITS, Illegal, PASS, Stuck, Turns, advance, is_waiting, to_move,
 };
 
+use super::condition::{Condition, Statement};
 use super::moves::{Move, State, TransitionSystem};
 use super::picture::Drawing;
 use super::scene::Scene;
-use crate::format::Result;
+use crate::format::{Error, Result};
 
 /// Red or White is the first player, and Black the second, whoever has the first move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -92,6 +93,11 @@ pub(crate) trait TwoPlayerGame: Send + Sync {
     /// The game under a setting. `endgame` is an index into [`Interface::endgames`], or 0 if that is
     /// empty.
     fn instance(&self, setting: &Setting, endgame: usize) -> Box<dyn GameInstance>;
+
+    /// The meaning of a statement about a position, as a `[decoder]` makes them.
+    fn statement(&self, _statement: &Statement<'_>) -> Result<Condition> {
+        Err(Error::new("this game has no statements about its positions"))
+    }
 
     /// The gadget before anything has arrived.
     fn draw(&self) -> Drawing;

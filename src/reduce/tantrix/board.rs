@@ -211,11 +211,11 @@ impl BoardBuilder {
         let set = set(colours);
         let word = |spot: Spot| {
             let Some(&tile) = self.cells.get(&spot) else { return ".".to_owned() };
-            let number = 1 + set
-                .iter()
-                .position(|known| known.is_like(tile))
-                .expect("mirror images are in the set");
-            self.names.get(&spot).map_or(number.to_string(), |name| format!("{number}:{name}"))
+            let index = set.iter().position(|known| known.is_like(tile));
+            let index = index.expect("mirror images are in the set");
+            // The tiles of four colours have no numbers.
+            let word = if colours == 4 { set[index].to_string() } else { (index + 1).to_string() };
+            self.names.get(&spot).map_or(word.clone(), |name| format!("{word}:{name}"))
         };
         let line = |row| {
             let words = (low.column..=high.column)

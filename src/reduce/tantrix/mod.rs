@@ -20,22 +20,29 @@ struct CircuitBuilder {
     copy: Subpuzzle,
     not: Subpuzzle,
     and: Subpuzzle,
-    cross: Option<Subpuzzle>,
+    cross: Subpuzzle,
     /// For false and for true.
     tests: [Subpuzzle; 2],
 }
 
 pub(super) fn puzzle(formula: &Dimacs, colours: usize, budget: &Budget) -> Limited<Construction> {
     let piece = |name: &str| {
-        Subpuzzle::open(&format!("tantrix/{}_{name}", if colours == 2 { "two" } else { "three" }))
+        let (set, name) = match (colours, name) {
+            (2, _) => ("two", name),
+            (3, "and") => ("three", "and_wide"),
+            // The tiles of three colours are among those of four.
+            (3, _) | (_, "cross" | "wire_odd") => ("three", name),
+            _ => ("four", name),
+        };
+        Subpuzzle::open(&format!("tantrix/{set}_{name}"))
     };
     let mut circuit = CircuitBuilder {
         board: BoardBuilder::new(["wire", "wire_odd"].map(piece), piece("move"), budget),
         bool: piece("bool"),
         copy: piece("copy"),
         not: piece("not"),
-        and: piece(if colours == 2 { "and" } else { "and_wide" }),
-        cross: (colours == 3).then(|| piece("cross")),
+        and: piece("and"),
+        cross: piece("cross"),
         tests: [piece("test_false"), piece("test_true")],
     };
     let clauses = simplified_clauses(formula);
@@ -93,7 +100,7 @@ impl CircuitBuilder {
             let variable = wires[place];
             let Some(&literal) = clause.iter().find(|literal| literal.abs() == variable) else {
                 if gathered > 0 {
-                    self.cross(place)?;
+                    self.board.apply(place, &self.cross)?;
                 }
                 place += 1;
                 continue;
@@ -115,43 +122,11 @@ impl CircuitBuilder {
                 self.board.apply(place, &self.and)?;
             }
             if stays && gathered > 0 && gathered + 1 < clause.len() {
-                self.cross(place)?;
+                self.board.apply(place, &self.cross)?;
             }
             gathered += 1;
             place += usize::from(stays && (gathered == 1 || gathered < clause.len()));
         }
         self.board.apply(place, &self.tests[0])
-    }
-
-    /// Swaps the wire at `place` with the next. Two colours have no CROSS, and use McColl's circuit of
-    /// twelve ANDs and nine NOTs: with c = (a = b), the outputs are (a = c), which is b, and (c = b).
-    fn cross(&mut self, place: usize) -> Limited<()> {
-        if let Some(cross) = &self.cross {
-            return self.board.apply(place, cross);
-        }
-        self.board.apply(place + 1, &self.copy)?;
-        self.board.apply(place, &self.copy)?;
-        self.equal(place + 1)?;
-        self.board.apply(place + 1, &self.copy)?;
-        self.equal(place)?;
-        self.equal(place + 1)
-    }
-
-    /// Replaces two wires by one that says whether they are equal.
-    fn equal(&mut self, place: usize) -> Limited<()> {
-        let Self { board, copy, not, and, .. } = self;
-        let steps = [
-            (1, &*copy),
-            (0, copy),
-            (1, and),
-            (1, not),
-            (1, copy),
-            (0, and),
-            (0, not),
-            (1, and),
-            (1, not),
-            (0, and),
-        ];
-        steps.into_iter().try_for_each(|(offset, piece)| board.apply(place + offset, piece))
     }
 }
