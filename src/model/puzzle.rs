@@ -1,6 +1,6 @@
 //! What `solve` needs of a whole position of a one-player game, beyond its moves.
 
-use super::moves::{Move, Successors};
+use super::moves::{Move, State, Successors};
 
 /// A position that is to be won.
 pub(crate) trait Puzzle {
@@ -8,6 +8,12 @@ pub(crate) trait Puzzle {
 
     /// What the game knows that spares a search the orders of independent moves.
     fn pruning(&self) -> Pruning<'_>;
+
+    /// A smaller game that can be won exactly if this one can from `initial`. A search prefers it to
+    /// [`Pruning::Dominance`].
+    fn quotient(&self, _initial: &[u64]) -> Option<Box<dyn Quotient + '_>> {
+        None
+    }
 }
 
 /// A way to count the length of a line of moves.
@@ -53,4 +59,22 @@ pub(crate) trait Dominance {
     /// If legal moves can win from `state`, or bring an unmarked piece into play, then moves
     /// chosen by this method with the same `seen` can do one of the two as well.
     fn sufficient_moves(&self, state: &[u64], seen: &mut Vec<bool>, out: &mut Successors);
+}
+
+/// A game with states and moves of its own. Each state stands for positions of a [`Puzzle`] that
+/// can all be won, or all not.
+pub(crate) trait Quotient {
+    fn initial(&self) -> State;
+
+    fn is_won(&self, state: &[u64]) -> bool;
+
+    /// Appends some of the moves, the most promising first. If the puzzle can be won, then it can by
+    /// these.
+    fn sufficient_moves(&self, state: &[u64], out: &mut Successors);
+
+    /// The moves of the puzzle that a line from the initial state stands for.
+    fn lift(&self, line: &[Move]) -> Vec<Move>;
+
+    /// A game that is quicker to search, and that can be won if this one can.
+    fn relaxation(&self) -> Option<Box<dyn Quotient + '_>>;
 }

@@ -21,13 +21,15 @@ use crate::model::condition::Condition;
 use crate::model::constraint_graph::ConstraintGraph;
 use crate::model::limits::{Budget, Limited, Stop};
 use crate::model::moves::{Move, MoveGame, Successors};
-use crate::model::puzzle::{Cost, Pruning, Puzzle};
+use crate::model::puzzle::{Cost, Dominance, Pruning, Puzzle, Quotient};
 use crate::model::solver::Solver;
 pub(crate) use measured::cost_of;
 
 /// Where each piece has many matches, the pairings far outnumber the dead ends.
 const MANY_MATCHES: usize = 4;
 const QUICK_TRIAL: u64 = 100_000;
+/// A relaxation can only show that a puzzle is lost, so it gets no more states than this.
+const RELAXATION_TRIAL: u64 = 4_000_000;
 
 /// What it takes to win.
 #[derive(Clone, Copy)]
@@ -111,22 +113,45 @@ pub(crate) fn winning_line(
                 }
                 pairing::line(pairing, budget)
             }
-            Pruning::Dominance(rules) => {
-                // Only a search that brings no new piece into play has pruned on true premises.
-                let mut seen = Vec::new();
-                loop {
-                    let before = seen.clone();
-                    let mut moves = |state: &[u64], out: &mut Successors| {
-                        rules.sufficient_moves(state, &mut seen, out)
-                    };
-                    let line = plain::deepest(initial, &mut moves, &won, budget)?;
-                    if line.is_some() || seen == before {
-                        return Ok(line);
-                    }
-                }
-            }
+            Pruning::Dominance(rules) => match puzzle.quotient(initial) {
+                Some(quotient) => line_in_quotient(&*quotient, budget),
+                None => line_by_dominance(rules, initial, &won, budget),
+            },
         },
     }
+}
+
+fn line_by_dominance(
+    rules: &dyn Dominance,
+    initial: &[u64],
+    won: &dyn Fn(&[u64]) -> bool,
+    budget: &Budget,
+) -> Limited<Option<Vec<Move>>> {
+    // Only a search that brings no new piece into play has pruned on true premises.
+    let mut seen = Vec::new();
+    loop {
+        let before = seen.clone();
+        let mut moves =
+            |state: &[u64], out: &mut Successors| rules.sufficient_moves(state, &mut seen, out);
+        let line = plain::deepest(initial, &mut moves, won, budget)?;
+        if line.is_some() || seen == before {
+            return Ok(line);
+        }
+    }
+}
+
+fn line_in_quotient(quotient: &dyn Quotient, budget: &Budget) -> Limited<Option<Vec<Move>>> {
+    let search = |game: &dyn Quotient, budget: &Budget| {
+        let mut moves = |state: &[u64], out: &mut Successors| game.sufficient_moves(state, out);
+        plain::deepest(&game.initial(), &mut moves, &|state| game.is_won(state), budget)
+    };
+    if let Some(relaxation) = quotient.relaxation() {
+        match search(&*relaxation, &budget.trial(RELAXATION_TRIAL)) {
+            Ok(Some(_)) | Err(Stop::Capacity(_) | Stop::States(_)) => {}
+            lost_or_stopped => return lost_or_stopped,
+        }
+    }
+    Ok(search(quotient, budget)?.map(|line| quotient.lift(&line)))
 }
 
 /// A winning line of the least cost, and then of the fewest moves, where move `i` has `costs[i]`.

@@ -1,16 +1,20 @@
 //! Klondike with any suits and ranks, after van Rijn, "Playing Games", chapter 5.
 //!
 //! A file is read (`format`) into a `deal`. Engines play on packed states (`rules`), and witnesses
-//! are replayed on stacks of cards (`position`).
+//! are replayed on stacks of cards (`position`). `solve` searches a `quotient` of the game if the
+//! deck is within the standard one, and otherwise the packed states with some `pruning`.
 
+mod card_set;
 mod cards;
 mod deal;
 mod definition;
 mod drawing;
 mod format;
+mod lifting;
 mod notation;
 mod position;
 mod pruning;
+mod quotient;
 mod rules;
 
 use super::Rules;

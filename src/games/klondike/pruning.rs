@@ -5,9 +5,10 @@
 
 use super::cards::Card;
 use super::deal::Gaps;
+use super::quotient::DealQuotient;
 use super::rules::{Action, Klondike, Location, Step};
 use crate::model::moves::Successors;
-use crate::model::puzzle::{Dominance, Pruning, Puzzle};
+use crate::model::puzzle::{Dominance, Pruning, Puzzle, Quotient};
 
 impl Puzzle for Klondike {
     fn is_won(&self, state: &[u64]) -> bool {
@@ -16,6 +17,10 @@ impl Puzzle for Klondike {
 
     fn pruning(&self) -> Pruning<'_> {
         Pruning::Dominance(self)
+    }
+
+    fn quotient(&self, initial: &[u64]) -> Option<Box<dyn Quotient + '_>> {
+        Some(Box::new(DealQuotient::new(self, self.unpacked(initial), self.deal.variant)?))
     }
 }
 
