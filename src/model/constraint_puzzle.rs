@@ -11,7 +11,7 @@ use super::condition::{Condition, Statement};
 use super::picture::Picture;
 use crate::format::{Item, Key, Result, Table, Word, keyword, same_keyword};
 use crate::model::formula::{ClauseSink, Formula, Literal};
-use crate::model::limits::{Limited, Stop};
+use crate::model::limits::{Budget, Limited, Stop};
 
 /// The value of each choice. A [`Condition`]'s propositions are positions in it.
 pub(crate) type Solution = Vec<bool>;
@@ -45,6 +45,11 @@ pub(crate) trait ConstraintPuzzle: Send + Sync {
 
     /// What each literal scores, in a puzzle that asks for the best solution.
     fn scores(&self) -> Option<Vec<(Literal, u64)>> {
+        None
+    }
+
+    /// The game's own way to find the best solution, where that is faster than a SAT solver.
+    fn optimiser(&self) -> Option<Box<dyn Optimiser + '_>> {
         None
     }
 
@@ -94,6 +99,21 @@ pub(crate) trait ConstraintPuzzle: Send + Sync {
     fn saved_answer(&self) -> Option<Result<(), Violation>> {
         None
     }
+}
+
+/// An exact algorithm for one puzzle. Each method gives `None` only if there is no such solution.
+pub(crate) trait Optimiser {
+    /// A solution with the highest sum of [`ConstraintPuzzle::scores`].
+    fn best(&self, budget: &Budget) -> Limited<Option<Solution>>;
+
+    /// A solution that meets [`ConstraintPuzzle::lays_a_tile`].
+    fn laying_a_tile(&self, budget: &Budget) -> Limited<Option<Solution>>;
+}
+
+/// The sum of the `scores` whose literals are true in `solution`.
+pub(crate) fn score(solution: &[bool], scores: &[(Literal, u64)]) -> u64 {
+    let made = scores.iter().filter(|(l, _)| solution[l.variable()] == l.is_positive());
+    made.map(|term| term.1).sum()
 }
 
 /// A gadget's share of a total that the whole board must have, such as its number of mines.

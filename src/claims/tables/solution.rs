@@ -5,8 +5,8 @@ use num_bigint::BigUint;
 use crate::engines::count::{Certificate, PuzzleSolver, Search};
 use crate::engines::options::Settings;
 use crate::model::condition::Condition;
-use crate::model::constraint_puzzle::{ConstraintPuzzle, Solution};
-use crate::model::limits::Limited;
+use crate::model::constraint_puzzle::{ConstraintPuzzle, Optimiser, Solution, satisfies, score};
+use crate::model::limits::{Budget, Limited, Stop};
 
 #[derive(Default)]
 pub(crate) struct Solved {
@@ -21,7 +21,16 @@ pub(crate) struct Solved {
 
 /// Ports, if there are any, are free.
 pub(crate) fn solve(game: &dyn ConstraintPuzzle, settings: &Settings) -> Limited<Solved> {
-    let engine = PuzzleSolver::new(game, &[], &settings.budget, settings.certify)?;
+    let engine = || PuzzleSolver::new(game, &[], &settings.budget, settings.certify);
+    // Only the SAT solver gives proofs.
+    if let Some(optimiser) = game.optimiser().filter(|_| !settings.certify) {
+        let mut solved = optimise(game, &*optimiser, &settings.budget)?;
+        if settings.count {
+            solved.count = Some(engine()?.profiles()?.swap_remove(0).solutions);
+        }
+        return Ok(solved);
+    }
+    let engine = engine()?;
     let mut solved = Solved::default();
     let mut proof = None;
     if settings.count {
@@ -50,4 +59,23 @@ pub(crate) fn solve(game: &dyn ConstraintPuzzle, settings: &Settings) -> Limited
         }
     }
     Ok(solved)
+}
+
+fn optimise(
+    game: &dyn ConstraintPuzzle,
+    optimiser: &dyn Optimiser,
+    budget: &Budget,
+) -> Limited<Solved> {
+    let check = |solution: &[bool]| game.check(solution).map_err(|it| Stop::refused(it.cause));
+    let Some(best) = optimiser.best(budget)? else { return Ok(Solved::default()) };
+    check(&best)?;
+    let can_lay = match game.lays_a_tile() {
+        Some(lays) if satisfies(&best, &lays) => Some(true),
+        Some(_) => {
+            Some(optimiser.laying_a_tile(budget)?.as_deref().map(check).transpose()?.is_some())
+        }
+        None => None,
+    };
+    let score = game.scores().map(|scores| score(&best, &scores));
+    Ok(Solved { solution: Some(best), score, can_lay, ..Solved::default() })
 }

@@ -4,6 +4,7 @@
 //! Solutions are multisets of melds. Whatever can happen several times has a choice for each time,
 //! and these are made in order, so copies of a tile are never told apart.
 
+mod by_value;
 mod definition;
 mod drawing;
 mod format;
@@ -19,13 +20,14 @@ use super::Rules;
 use crate::format::{Item, Result, Table, keyword};
 use crate::model::condition::{Condition, Statement};
 use crate::model::constraint_puzzle::{
-    ConstraintPuzzle, Port, Role, Violation, any_of, declared, two_states, violation,
+    ConstraintPuzzle, Optimiser, Port, Role, Violation, any_of, declared, two_states, violation,
 };
 use crate::model::formula::{ClauseSink, Formula, Literal};
 use crate::model::limits::Limited;
 use crate::model::parts::PartReader;
 use crate::model::parts::named;
 use crate::model::picture::Picture;
+use by_value::ByValue;
 pub(super) use definition::GAME;
 use format::TableTiles;
 use tiles::{COLOURS, MAX_VALUE, Meld, Multiset, Tile, multiset};
@@ -33,7 +35,7 @@ use tiles::{COLOURS, MAX_VALUE, Meld, Multiset, Tile, multiset};
 /// Three tiles can leave any table as a meld, so only fewer are a leak.
 const MOST_LEAKED: usize = 2;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 enum Choice {
     Meld(Meld),
     /// A tile is added at an input.
@@ -200,6 +202,14 @@ impl Rummikub {
             .filter_map(|choice| if let Choice::Meld(meld) = choice { Some(meld) } else { None })
     }
 
+    fn score(&self, solution: &[bool]) -> u32 {
+        let points = |choice: &Choice| match *choice {
+            Choice::Laid(Tile::Numbered { value, .. }) | Choice::StandsFor(value) => value,
+            _ => 0,
+        };
+        self.made(solution).map(points).sum()
+    }
+
     /// The tiles that leave the table, and those that stay in the hand.
     fn aside(&self, solution: &[bool]) -> [(&'static str, Vec<Tile>); 2] {
         let (mut freed, mut kept) = (Vec::new(), Vec::new());
@@ -313,7 +323,7 @@ impl ConstraintPuzzle for Rummikub {
             return violation("meld", "a meld is neither a run nor a group");
         }
         let (mut come, mut go) = (self.table.rows.concat(), Vec::new());
-        let (mut jokers, mut declared, mut leaked, mut score) = (Vec::new(), Vec::new(), 0, 0);
+        let (mut jokers, mut declared, mut leaked) = (Vec::new(), Vec::new(), 0);
         for choice in self.made(solution) {
             match choice {
                 Choice::Meld(meld) => {
@@ -325,10 +335,8 @@ impl ConstraintPuzzle for Rummikub {
                 Choice::StandsFor(value) => declared.push(*value),
             }
             leaked += usize::from(matches!(choice, Choice::Leaked(_)));
-            if let Choice::Laid(Tile::Numbered { value, .. }) | Choice::StandsFor(value) = choice {
-                score += value;
-            }
         }
+        let score = self.score(solution);
         jokers.sort_unstable();
         if multiset(come) != multiset(go) {
             violation("tiles", "the melds do not use each tile once")
@@ -373,6 +381,10 @@ impl ConstraintPuzzle for Rummikub {
         let [(_, freed), (_, hand)] = self.aside(solution);
         let melds: Value = self.melds(solution).map(|meld| words(&meld.tiles)).collect();
         json!({ "melds": melds, "freed": words(&freed), "hand": words(&hand) })
+    }
+
+    fn optimiser(&self) -> Option<Box<dyn Optimiser + '_>> {
+        Some(Box::new(ByValue::new(self)?))
     }
 
     fn lays_a_tile(&self) -> Option<Condition> {

@@ -72,7 +72,7 @@ impl fmt::Display for Tile {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Meld {
     pub tiles: Vec<Tile>,
     /// The value of the first tile, which may be a joker.
