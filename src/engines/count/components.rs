@@ -4,46 +4,64 @@
 //!
 //! Models that differ only in variables after the choices count once. The SAT solver cuts off
 //! branches with no model.
+//!
+//! The counter branches along a narrow tree decomposition if there is one, and otherwise in the game's
+//! own order of choices. Where that order meets many conflicts, it starts again with the backbone
+//! assigned, and branches by activity (Sang, Beame and Kautz, "Heuristics for Fast Exact Model Counting").
 
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::order;
-use crate::model::formula::{Formula, Literal};
-use crate::model::limits::{Budget, Limited};
+use super::propagation::{Assignment, IndexedClauses};
+use super::{backbone, order};
+use crate::model::formula::{ClauseSink, Formula, Literal};
+use crate::model::limits::{Budget, Limited, Stop};
 use crate::model::solver::Solver;
 
 /// The solver is asked only about components of at least this many variables.
-const MIN_SOLVER_VARIABLES: usize = if cfg!(test) { 3 } else { 24 };
+const MIN_SOLVER_VARIABLES: usize = if cfg!(test) { 6 } else { 24 };
 const MAX_SOLVER_INTERVAL: u32 = 256;
+/// The game's order is given up after this many branches with no model, and one more for every
+/// [`COMPONENTS_PER_FAILURE`] components that have been counted.
+const FAILURES_ALLOWED: usize = if cfg!(test) { 0 } else { 500 };
+const COMPONENTS_PER_FAILURE: usize = 32;
+const MANY_FAILURES: &str = "the branches with no model";
+/// A recent conflict counts as much for a variable as this many open clauses.
+const ACTIVITY_WEIGHT: u32 = 10;
 
-/// A formula, indexed for counting. No clause has a variable twice.
+/// Which variable of a component is branched on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Branching {
+    ByRank,
+    /// By rank, but the count stops with [`MANY_FAILURES`] if too many branches have no model.
+    ByRankOnTrial,
+    ByActivity,
+}
+
+/// A formula, prepared for counting.
 pub(super) struct Clauses {
-    clauses: Vec<Box<[Literal]>>,
-    /// The clauses of each literal, by [`Literal::index`].
-    uses: Vec<Vec<u32>>,
+    indexed: IndexedClauses,
     choices: usize,
-    /// The variable of least rank is branched on first. Choices come before all others.
+    /// The least rank is branched on first. Choices come before all other variables.
     rank: Vec<u32>,
+    branching: Branching,
 }
 
 impl Clauses {
     pub fn new(formula: &Formula, choices: usize) -> Self {
-        let mut uses = vec![Vec::new(); 2 * formula.variables()];
-        let mut clauses = Vec::new();
-        for clause in formula.clauses() {
-            let mut clause = clause.to_vec();
-            clause.sort_unstable_by_key(|literal| literal.index());
-            clause.dedup();
-            if !clause.windows(2).any(|pair| pair[0] == !pair[1]) {
-                clause.iter().for_each(|literal| uses[literal.index()].push(clauses.len() as u32));
-                clauses.push(clause.into_boxed_slice());
-            }
-        }
-        let rank = order::ranks(&clauses, formula.variables(), choices);
-        Self { clauses, uses, choices, rank }
+        let indexed = IndexedClauses::new(formula);
+        let variables = formula.variables();
+        // Any order but the game's might begin with variables that we may not branch on yet.
+        let may_reorder = choices == variables;
+        let rank =
+            may_reorder.then(|| order::by_elimination(&indexed.clauses, variables)).flatten();
+        let is_on_trial = may_reorder && rank.is_none();
+        let branching = if is_on_trial { Branching::ByRankOnTrial } else { Branching::ByRank };
+        let rank = rank.unwrap_or_else(|| (0..variables as u32).collect());
+        Self { indexed, choices, rank, branching }
     }
 
     /// The number of ways to make the choices so that `formula`, from which these clauses come,
@@ -54,30 +72,45 @@ impl Clauses {
         formula: &Formula,
         budget: &Budget,
     ) -> Limited<BigUint> {
-        if self.clauses.iter().any(|clause| clause.is_empty()) {
-            return Ok(BigUint::ZERO);
+        match self.count_by(self.branching, assumptions, formula, budget) {
+            Err(Stop::Capacity(MANY_FAILURES)) => {}
+            count => return count,
         }
+        let literals = (0..formula.variables()).map(Literal::of).flat_map(|it| [it, !it]);
+        let impossible = backbone::impossible(formula, literals.collect(), assumptions, budget)?;
+        let backbone: Vec<_> = impossible.into_iter().map(|literal| !literal).collect();
+        // The backbone holds the assumptions.
+        self.count_by(Branching::ByActivity, &backbone, formula, budget)
+    }
+
+    fn count_by(
+        &self,
+        branching: Branching,
+        assumptions: &[Literal],
+        formula: &Formula,
+        budget: &Budget,
+    ) -> Limited<BigUint> {
+        let Some(assignment) = Assignment::new(&self.indexed, assumptions) else {
+            return Ok(BigUint::ZERO);
+        };
         let variables = formula.variables();
         let mut counter = Counter {
             formula: self,
-            values: vec![None; variables],
-            trail: Vec::new(),
-            open: self.clauses.iter().map(|clause| clause.len() as u32).collect(),
-            satisfied: vec![0; self.clauses.len()],
-            seen: vec![0; variables + self.clauses.len()],
+            branching,
+            failures: 0,
+            assignment,
+            seen: vec![0; variables + self.indexed.clauses.len()],
+            occurrences: vec![0; variables],
             visit: 0,
             cache: FxHashMap::default(),
             cached: Vec::new(),
             solver: Solver::of(formula, budget)?,
-            decisions: assumptions.to_vec(),
+            decisions: Vec::new(),
             solver_interval: 0,
             since_solver: 0,
             budget,
         };
-        let units = self.clauses.iter().filter(|clause| clause.len() == 1).map(|clause| clause[0]);
-        if !counter.assign(units.chain(assumptions.iter().copied()).collect()) {
-            return Ok(BigUint::ZERO);
-        }
+        assumptions.iter().for_each(|&literal| counter.solver.clause([literal]));
         counter.product(&(0..variables as u32).collect::<Vec<_>>())
     }
 }
@@ -92,11 +125,12 @@ struct Component {
 
 struct Counter<'a> {
     formula: &'a Clauses,
-    values: Vec<Option<bool>>,
-    trail: Vec<Literal>,
-    /// For each clause, the literals that are not false, and those that are true.
-    open: Vec<u32>,
-    satisfied: Vec<u32>,
+    branching: Branching,
+    /// The branches that had no model.
+    failures: usize,
+    assignment: Assignment<'a>,
+    /// For each variable, the open clauses that hold it and are not binary, when it was last seen.
+    occurrences: Vec<u32>,
     /// For each variable and then each clause, the last `visit` that reached it.
     seen: Vec<u64>,
     visit: u64,
@@ -112,63 +146,41 @@ struct Counter<'a> {
 }
 
 impl Counter<'_> {
-    /// Makes `queue` true, and all that follows by unit propagation. False on a conflict.
-    fn assign(&mut self, mut queue: Vec<Literal>) -> bool {
-        let formula = self.formula;
-        while let Some(literal) = queue.pop() {
-            match self.values[literal.variable()] {
-                Some(value) if value == literal.is_positive() => continue,
-                Some(_) => return false,
-                None => self.values[literal.variable()] = Some(literal.is_positive()),
-            }
-            self.trail.push(literal);
-            formula.uses[literal.index()].iter().for_each(|&c| self.satisfied[c as usize] += 1);
-            for &clause in &formula.uses[(!literal).index()] {
-                let clause = clause as usize;
-                self.open[clause] -= 1;
-                // If this last literal is made false first, the queue finds the conflict.
-                if self.open[clause] == 1 && self.satisfied[clause] == 0 {
-                    let free = |literal: &&Literal| self.values[literal.variable()].is_none();
-                    queue.extend(formula.clauses[clause].iter().find(free));
-                }
-            }
-        }
-        true
-    }
-
-    fn undo(&mut self, length: usize) {
-        for literal in self.trail.drain(length..) {
-            self.values[literal.variable()] = None;
-            let uses = &self.formula.uses;
-            uses[literal.index()].iter().for_each(|&c| self.satisfied[c as usize] -= 1);
-            uses[(!literal).index()].iter().for_each(|&c| self.open[c as usize] += 1);
-        }
-    }
-
     /// The component of `first`, which is unassigned and not yet seen on this visit.
     fn component(&mut self, first: u32) -> Component {
-        let (formula, offset) = (self.formula, self.values.len());
+        let (formula, offset) = (&self.formula.indexed, self.occurrences.len());
+        let (assignment, seen, visit) = (&self.assignment, &mut self.seen, self.visit);
         let (mut key, mut shortened) = (vec![first], Vec::new());
-        self.seen[first as usize] = self.visit;
+        seen[first as usize] = visit;
         let mut next = 0;
         while let Some(&variable) = key.get(next) {
             next += 1;
-            for &id in formula.uses[2 * variable as usize..][..2].iter().flatten() {
-                let clause = id as usize;
-                if self.satisfied[clause] > 0 || self.seen[offset + clause] == self.visit {
-                    continue;
+            let mut reach = |seen: &mut [u64], literals: &[Literal]| {
+                for other in literals.iter().map(|literal| literal.variable()) {
+                    if seen[other] != visit {
+                        seen[other] = visit;
+                        key.extend(assignment.is_free(other).then_some(other as u32));
+                    }
                 }
-                self.seen[offset + clause] = self.visit;
-                if (self.open[clause] as usize) < formula.clauses[clause].len() {
-                    shortened.push(id);
-                }
-                for other in formula.clauses[clause].iter().map(|literal| literal.variable()) {
-                    if self.values[other].is_none() && self.seen[other] != self.visit {
-                        self.seen[other] = self.visit;
-                        key.push(other as u32);
+            };
+            let mut occurrences = 0;
+            for literal in 2 * variable as usize..2 * variable as usize + 2 {
+                reach(seen, &formula.implied[literal]);
+                for &id in &formula.uses[literal] {
+                    let clause = id as usize;
+                    if assignment.satisfied[clause] > 0 {
+                        continue;
+                    }
+                    occurrences += 1;
+                    if std::mem::replace(&mut seen[offset + clause], visit) != visit {
+                        if (assignment.open[clause] as usize) < formula.clauses[clause].len() {
+                            shortened.push(id);
+                        }
+                        reach(seen, &formula.clauses[clause]);
                     }
                 }
             }
+            self.occurrences[variable as usize] = occurrences;
         }
         key.sort_unstable();
         shortened.sort_unstable();
@@ -182,7 +194,7 @@ impl Counter<'_> {
         let (mut components, mut free) = (Vec::new(), 0_usize);
         for &variable in variables {
             let index = variable as usize;
-            if self.values[index].is_none() && self.seen[index] != self.visit {
+            if self.assignment.is_free(index) && self.seen[index] != self.visit {
                 match self.component(variable) {
                     alone if alone.variables == 1 => {
                         free += usize::from(index < self.formula.choices)
@@ -213,19 +225,20 @@ impl Counter<'_> {
         }
         self.budget.check(self.cached.len() as u64)?;
         let variables = &component.key[..component.variables];
-        let first = variables.iter().min_by_key(|&&variable| self.formula.rank[variable as usize]);
-        let first = *first.expect("a component has variables") as usize;
+        let first = self.branch_variable(variables)?;
         let mut count = BigUint::ZERO;
         for value in [true, false] {
-            let (literal, length) = (Literal::of(first).is(value), self.trail.len());
+            let (literal, length) = (Literal::of(first).is(value), self.assignment.assigned());
             self.decisions.push(literal);
-            if self.assign(vec![literal])
+            if self.assignment.decide(literal)
                 && (variables.len() < MIN_SOLVER_VARIABLES || !self.refuted())
             {
                 count += self.product(variables)?;
+            } else {
+                self.failures += 1;
             }
             self.decisions.pop();
-            self.undo(length);
+            self.assignment.undo(length);
             // With no choice left in the component, the question is only whether it has a model.
             if first >= self.formula.choices && count != BigUint::ZERO {
                 break;
@@ -234,6 +247,22 @@ impl Counter<'_> {
         self.cache.insert(component.clone(), count.clone());
         self.cached.push(component);
         Ok(count)
+    }
+
+    fn branch_variable(&self, variables: &[u32]) -> Limited<usize> {
+        let variables = variables.iter().map(|&variable| variable as usize);
+        let allowed = FAILURES_ALLOWED + self.cached.len() / COMPONENTS_PER_FAILURE;
+        let first = match self.branching {
+            Branching::ByRankOnTrial if self.failures > allowed => {
+                return Err(Stop::Capacity(MANY_FAILURES));
+            }
+            Branching::ByActivity => variables.min_by_key(|&variable| {
+                let activity = self.assignment.activity[variable];
+                Reverse(ACTIVITY_WEIGHT * activity + self.occurrences[variable])
+            }),
+            _ => variables.min_by_key(|&variable| self.formula.rank[variable]),
+        };
+        Ok(first.expect("a component has variables"))
     }
 
     /// Whether the solver, if it is asked, finds that the decisions so far leave no model.
@@ -253,7 +282,6 @@ impl Counter<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::formula::ClauseSink;
 
     #[test]
     fn counts_agree_with_truth_tables() {
@@ -279,8 +307,46 @@ mod tests {
                     models.insert(bits % (1 << choices));
                 }
             }
-            let count = Clauses::new(&formula, choices).count(assumed, &formula, &budget);
-            assert_eq!(count, Ok(models.len().into()), "round {round}");
+            let mut clauses = Clauses::new(&formula, choices);
+            let others = [Branching::ByRankOnTrial, Branching::ByActivity];
+            for branching in [clauses.branching]
+                .into_iter()
+                .chain(others.into_iter().filter(|_| choices == variables))
+            {
+                clauses.branching = branching;
+                let count = clauses.count(assumed, &formula, &budget);
+                assert_eq!(count, Ok(models.len().into()), "round {round}");
+            }
+        }
+    }
+
+    /// These formulas have conflicts enough to learn from, and a part that may have no model while
+    /// the rest has many.
+    #[test]
+    fn counts_agree_with_listing_where_clauses_are_learnt() {
+        let mut random = fastrand::Rng::with_seed(5);
+        let budget = Budget::new(None, None, None, None);
+        for round in 0..100 {
+            let mut formula = Formula::with_variables(26);
+            for clause in 0..random.usize(80..110) {
+                // The two halves share two variables.
+                let mut literal =
+                    || Literal::of(clause % 2 * 12 + random.usize(..14)).is(random.bool());
+                formula.clause([literal(), literal(), literal()]);
+            }
+            let choices = if round % 2 == 0 { 26 } else { random.usize(10..26) };
+            let (mut solver, mut models) = (Solver::of(&formula, &budget).unwrap(), 0_u32);
+            while solver.decide(&[]).unwrap() {
+                let other: Vec<_> =
+                    (0..choices).map(Literal::of).map(|it| it.is(!solver.value(it))).collect();
+                solver.clause(other);
+                models += 1;
+            }
+            let mut clauses = Clauses::new(&formula, choices);
+            if round % 4 == 0 {
+                clauses.branching = Branching::ByActivity;
+            }
+            assert_eq!(clauses.count(&[], &formula, &budget), Ok(models.into()), "round {round}");
         }
     }
 }

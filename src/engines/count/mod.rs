@@ -10,6 +10,7 @@ pub(crate) mod brute;
 mod components;
 mod list;
 mod order;
+mod propagation;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -176,8 +177,9 @@ impl<'a> PuzzleSolver<'a> {
     /// The rules of one profile, encoded anew without the choices that none of its solutions makes.
     fn pruned(&self, states: &[usize]) -> Limited<(Formula, components::Clauses)> {
         let choices = self.game.choices();
-        let dead =
-            backbone::dead_choices(&self.rules, choices, &self.assumptions(states), self.budget)?;
+        let made = (0..choices).map(Literal::of).collect();
+        let dead = backbone::impossible(&self.rules, made, &self.assumptions(states), self.budget)?;
+        let dead: Vec<_> = dead.into_iter().map(Literal::variable).collect();
         let mut rules = Formula::with_variables(choices).within(self.budget);
         let is_determined = self.game.encode_without(&dead, &mut rules)?;
         for (port, &state) in self.ports.iter().zip(states) {
@@ -229,10 +231,7 @@ impl<'a> PuzzleSolver<'a> {
         mut solution: Solution,
         scores: &[(Literal, u64)],
     ) -> Limited<(Solution, u64, Option<Certificate>)> {
-        let score = |solution: &Solution| -> u64 {
-            let made = scores.iter().filter(|(l, _)| solution[l.variable()] == l.is_positive());
-            made.map(|term| term.1).sum()
-        };
+        let score = |solution: &Solution| constraint_puzzle::score(solution, scores);
         loop {
             let wanted = score(&solution) + 1;
             let mut further = self.no_clauses();

@@ -1,8 +1,8 @@
-//! The order in which the counter branches.
+//! An order in which the counter branches.
 //!
 //! Where the formula has a narrow tree decomposition, its separators come first, so that it falls
 //! apart early (Korhonen and Järvisalo, "Integrating Tree Decompositions into Decision Heuristics of
-//! Propositional Model Counters"). Otherwise the game's own order of choices stands.
+//! Propositional Model Counters").
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -13,15 +13,9 @@ use crate::model::formula::Literal;
 
 const MAX_WIDTH: usize = 48;
 
-/// A rank for each variable. Every choice ranks before every other variable.
-pub(super) fn ranks(clauses: &[Box<[Literal]>], variables: usize, choices: usize) -> Vec<u32> {
-    // A separator is of no use if it holds variables that we may not branch on yet.
-    let order = (choices == variables).then(|| eliminate(clauses, variables)).flatten();
-    order.unwrap_or_else(|| (0..variables as u32).collect())
-}
-
 /// Ranks by eliminating a variable with the fewest neighbours again and again, the last one first.
-fn eliminate(clauses: &[Box<[Literal]>], variables: usize) -> Option<Vec<u32>> {
+/// `None` if the decomposition is too wide.
+pub(super) fn by_elimination(clauses: &[Box<[Literal]>], variables: usize) -> Option<Vec<u32>> {
     let mut neighbours = vec![FxHashSet::default(); variables];
     let join = |neighbours: &mut [FxHashSet<usize>], clique: &[usize]| {
         for &one in clique {
