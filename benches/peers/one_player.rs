@@ -1,10 +1,11 @@
-//! The one-player games: their library, and a large Mahjong board against Stateright.
+//! The one-player games: their library, whole Klondike deals, and a large Mahjong board against
+//! Stateright.
 
 use std::fs;
 
 use stateright::{Model, Property};
 
-use crate::measure::{EXPLORE, files, head, median, row, slowest};
+use crate::measure::{EXPLORE, files, has_outside_cases, head, median, once, row, slowest};
 use crate::stateright::search;
 
 /// A pyramid of 144 tiles: each level's width and depth, and how far it is set in.
@@ -105,6 +106,59 @@ pub fn mahjong() {
             format!("{theirs:.2} s"),
             format!("{:.1}", theirs / ours.seconds),
         ]);
+    }
+}
+
+/// A shuffled deal of the usual game.
+fn klondike_deal(seed: u64, draw: usize) -> String {
+    let card = |index: usize| format!("{}{}", index / 4 + 1, ["C", "D", "H", "S"][index % 4]);
+    let mut cards: Vec<_> = (0..52).map(card).collect();
+    fastrand::Rng::with_seed(seed).shuffle(&mut cards);
+    let mut pile = |size: usize| cards.drain(..size).rev().collect::<Vec<_>>().join(" ");
+    let stacks: Vec<_> = (1..=7).map(&mut pile).collect();
+    format!(
+        "format = 1\ngame = 'klondike'\ndraw = {draw}\ngaps = 'kings'\npartial_blocks = true\n\
+         stacks = {stacks:?}\nstock = '{}'",
+        pile(24)
+    )
+}
+
+/// Prints a row for the deals in `paths`, and returns whether each can be won, if that was decided.
+fn decide_deals(name: &str, paths: &[String]) -> Vec<Option<bool>> {
+    let decide = |path: &String| {
+        let (measured, _) = once(EXPLORE, &["solve", path, "--json", "--timeout", "5s"]);
+        let result: serde_json::Value = serde_json::from_str(&measured.stdout).unwrap();
+        (result["solvable"].as_bool(), measured.seconds)
+    };
+    let (answers, mut times): (Vec<_>, Vec<_>) = paths.iter().map(decide).unzip();
+    times.sort_by(f64::total_cmp);
+    let count = |answer| answers.iter().filter(|&&other| other == answer).count().to_string();
+    let time = |percent: usize| {
+        format!("{:.0} ms", 1000.0 * times[(times.len() * percent).div_ceil(100) - 1])
+    };
+    let name = format!("{} {name}", paths.len());
+    row(&[name, count(Some(true)), count(Some(false)), count(None), time(50), time(95), time(100)]);
+    answers
+}
+
+pub fn klondike() {
+    head(&["deals", "won", "lost", "undecided in 5 s", "median", "95th percentile", "slowest"]);
+    let folder = tempfile::tempdir().unwrap();
+    let [one, three] = [1, 3].map(|draw| {
+        let write = |seed| {
+            let path = format!("{}/{seed}.toml", folder.path().display());
+            fs::write(&path, klondike_deal(seed, draw)).unwrap();
+            path
+        };
+        decide_deals(&format!("random, draw {draw}"), &(0..100).map(write).collect::<Vec<_>>())
+    });
+    // A draw of one allows every move of a card that a draw of three does.
+    assert!(one.into_iter().zip(three).all(|answers| answers != (Some(false), Some(true))));
+    if has_outside_cases("the test deals of MinimalKlondike") {
+        let paths = files("../shared/cases/klondike_deals", "toml");
+        for (answer, path) in decide_deals("of MinimalKlondike", &paths).into_iter().zip(&paths) {
+            assert_eq!(answer, Some(!path.contains("unsolvable")), "{path}");
+        }
     }
 }
 

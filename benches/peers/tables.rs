@@ -1,9 +1,11 @@
-//! Profile tables and whole puzzles, and the same questions put to clingo.
+//! Profile tables and whole puzzles, and model counting against Ganak.
 
 use std::fmt::Write;
 use std::fs;
 
-use crate::measure::{EXPLORE, files, has_outside_cases, head, median, milliseconds, row, slowest};
+use fastrand::Rng;
+
+use crate::measure::{EXPLORE, files, has_outside_cases, head, median, row, slowest};
 
 const GAMES: [&str; 6] = ["cnf", "double_choco", "nonogram", "rummikub", "tantrix", "yosenabe"];
 
@@ -12,144 +14,11 @@ fn urls(game: &str) -> Vec<String> {
     text.lines().map(|line| line.split('\t').next().unwrap().to_owned()).collect()
 }
 
-/// Each tile takes one of its distinct colour sequences, and touching edges agree.
-const TANTRIX: &str = "
-1 { lies(T,S) : sequence(T,S) } 1 :- sequence(T,_).
-shows(T,E,C) :- lies(T,S), colour(S,E,C).
-:- touch(T,E,U), shows(T,E,C), not shows(U,(E+3)\\6,C).
-";
-
-fn tantrix(path: &str) -> String {
-    const TILES: &str = "yrrbby ryybbr yrrybb ryyrbb brrbyy yrbybr rbyryb brybyr brbyyr bybrry ryrbby rbryyb ybyrrb yrybbr";
-    let (text, mut facts) = (fs::read_to_string(path).unwrap(), String::new());
-    let board = text.split("\"\"\"").nth(1).unwrap();
-    for (r, c, word) in words(board.trim_start_matches('\n')) {
-        let Ok(number) = word.split(':').next().unwrap().parse::<usize>() else { continue };
-        let tile = TILES.split(' ').nth(number - 1).unwrap();
-        for turn in 0..6 {
-            let sequence = format!("{}{}", &tile[turn..], &tile[..turn]);
-            write!(facts, "sequence(({r},{c}),{sequence}). ").unwrap();
-            sequence.chars().enumerate().for_each(|(e, colour)| {
-                write!(facts, "colour({sequence},{e},{colour}). ").unwrap()
-            });
-        }
-    }
-    let steps = "step(0,-2,0;1,-1,1;2,1,1;3,2,0;4,1,-1;5,-1,-1).
-touch((R,C),E,(R+X,C+Y)) :- sequence((R,C),_), step(E,X,Y), sequence((R+X,C+Y),_).";
-    format!("{facts}\n{steps}{TANTRIX}")
-}
-
-fn words(board: &str) -> impl Iterator<Item = (usize, usize, &str)> {
-    board.lines().enumerate().flat_map(|(r, line)| {
-        line.split_whitespace().enumerate().map(move |(c, word)| (r, c, word))
-    })
-}
-
-/// The order encoding of each run's first cell, within its slack.
-const NONOGRAM: &str = "
-{ from(L,I,P) : P = A+1..B } :- run(L,I,_,A,B).
-from(L,I,A) :- run(L,I,_,A,_).
-:- from(L,I,P), run(L,I,_,A,_), P > A, not from(L,I,P-1).
-:- from(L,I,P), run(L,I,N,_,_), run(L,I+1,_,_,_), not from(L,I+1,P+N+1).
-on(L,Q) :- run(L,I,N,A,B), Q = A..B+N-1, from(L,I,P), P = Q-N+1, P > A, not from(L,I,Q+1).
-on(L,Q) :- run(L,I,N,A,_), Q = A..A+N-1, not from(L,I,Q+1).
-:- on(rows(R),C), not on(columns(C),R).
-:- on(columns(C),R), not on(rows(R),C).
-";
-
-fn nonogram(path: &str) -> String {
-    let (text, mut facts) = (fs::read_to_string(path).unwrap(), String::new());
-    let size = |key: &str| -> usize {
-        text.lines().find_map(|line| line.strip_prefix(key)).unwrap().trim().parse().unwrap()
-    };
-    for (key, count, length) in
-        [("rows", size("height"), size("width")), ("columns", size("width"), size("height"))]
-    {
-        for (line, clue) in
-            text.lines().skip_while(|line| line.trim() != key).skip(1).take(count).enumerate()
-        {
-            let runs: Vec<usize> = clue
-                .split(',')
-                .map(|run| run.trim().parse().unwrap())
-                .filter(|&run| run > 0)
-                .collect();
-            let slack = length + 1 - runs.iter().map(|run| run + 1).sum::<usize>();
-            let mut first = 0;
-            for (index, run) in runs.iter().enumerate() {
-                writeln!(facts, "run({key}({line}),{index},{run},{first},{}).", first + slack)
-                    .unwrap();
-                first += run + 1;
-            }
-        }
-    }
-    facts + NONOGRAM
-}
-
-/// Each circle picks a grey cell that it can see.
-const YOSENABE: &str = "
-way(0,1;1,0;0,-1;-1,0).
-sees((R,C),(X,Y),(R,C)) :- circle((R,C),_), way(X,Y).
-sees(O,(X,Y),(R+X,C+Y)) :- sees(O,(X,Y),(R,C)), cell((R+X,C+Y)), not circle((R+X,C+Y),_).
-1 { tip(O,W,P) : sees(O,W,P), grey(P) } 1 :- circle(O,_).
-over(O,W,P) :- tip(O,W,P).
-over(O,(X,Y),(R-X,C-Y)) :- over(O,(X,Y),(R,C)), (R-X,C-Y) != O.
-:- cell(P), 2 { over(O,W,P) }.
-same(P,P) :- grey(P).
-same(P,(R+X,C+Y)) :- same(P,(R,C)), way(X,Y), grey((R+X,C+Y)).
-later(P) :- same(P,Q), Q < P.
-area(A,P) :- same(A,P), not later(A).
-into(O,A) :- tip(O,_,P), area(A,P).
-:- area(A,A), not into(_,A).
-:- total(P,N), area(A,P), #sum { V,O : into(O,A), circle(O,V) } != N.
-";
-
-fn yosenabe(url: &str) -> String {
-    let (report, mut facts) = (median(1, EXPLORE, &[url]).stdout, String::new());
-    for (r, c, word) in words(report.split("\n\n").nth(1).unwrap()) {
-        write!(facts, "cell(({r},{c})). ").unwrap();
-        match word.split_at(1) {
-            ("o", value) => write!(facts, "circle(({r},{c}),{value}). "),
-            ("#", "") => write!(facts, "grey(({r},{c})). "),
-            ("#", total) => write!(facts, "grey(({r},{c})). total(({r},{c}),{total}). "),
-            _ => Ok(()),
-        }
-        .unwrap();
-    }
-    facts + YOSENABE
-}
-
-/// Both programs find all solutions, on one thread, and must agree on their number.
-fn against_clingo(name: &str, input: &str, program: &str) {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, program).unwrap();
-    // clingo ends with 30 when it has found all models. Both pay for the shell that allows this.
-    let shell = |command: &str, input| {
-        median(
-            15,
-            "sh",
-            &["-c", &format!("{command} \"$1\"; [ $(($? % 30)) = 0 ]"), EXPLORE, input],
-        )
-    };
-    let ours = shell("\"$0\" --count --json --threads 1", input);
-    let theirs = shell("clingo --quiet 0", file.path().to_str().unwrap());
-    let count =
-        serde_json::from_str::<serde_json::Value>(&ours.stdout).unwrap()["solutions"].to_string();
-    let models = theirs.stdout.lines().find_map(|line| line.strip_prefix("Models")).unwrap();
-    assert_eq!(models.trim_start_matches([' ', ':']), count, "{name}");
-    row(&[
-        name.into(),
-        count,
-        milliseconds(&ours),
-        milliseconds(&theirs),
-        format!("{:.1}", theirs.seconds / ours.seconds),
-    ]);
-}
-
 pub fn run() {
     head(&["set", "slowest", "time", "target"]);
     let library = GAMES.iter().flat_map(|game| files(&format!("gadgets/{game}"), "toml"));
     slowest("library gadgets, with their claims", library.collect(), &["check"], "1 s");
-    if !has_outside_cases("the published puzzles, and the comparison with clingo") {
+    if !has_outside_cases("the published puzzles") {
         return;
     }
     let puzzles =
@@ -160,13 +29,122 @@ pub fn run() {
         &["solve", "--count"],
         "5 s",
     );
+}
 
-    println!();
-    head(&["question", "solutions", "`explore`", "clingo", "ratio"]);
-    let (cross, swing) =
-        ("gadgets/tantrix/three_cross.toml", "../shared/cases/nonogram/webpbn-529.non");
-    against_clingo("Tantrix CROSS table", cross, &tantrix(cross));
-    against_clingo("Nonogram, 45 by 45", swing, &nonogram(swing));
-    let url = urls("yosenabe").pop().unwrap();
-    against_clingo("Yosenabe, 10 by 10", &url, &yosenabe(&url));
+/// A turn with the standard set. The table has up to `melds` melds, and the hand up to `hand` of the
+/// other tiles. Both jokers are in play.
+fn rummikub_turn(random: &mut Rng, melds: usize, hand: usize) -> String {
+    let name = |tile: usize| format!("{}{}", ["k", "b", "r", "o"][tile % 4], tile / 4 + 1);
+    let (mut copies, mut board) = ([2; 52], Vec::new());
+    for _ in 0..melds {
+        let first = random.usize(..52);
+        let group = [0, 1, 2].map(|at| first / 4 * 4 + (first + at) % 4);
+        let meld = if random.bool() { group } else { [first, first + 4, first + 8] };
+        if meld.iter().all(|&tile| copies.get(tile) > Some(&0)) {
+            meld.iter().for_each(|&tile| copies[tile] -= 1);
+            board.extend(meld.map(name));
+        }
+    }
+    let mut rest: Vec<_> = (0..52).flat_map(|tile| vec![name(tile); copies[tile]]).collect();
+    random.shuffle(&mut rest);
+    rest.truncate(hand);
+    let laid = random.usize(..=2).min(board.len());
+    board[..laid].fill("J".to_owned());
+    rest.extend(vec!["J".to_owned(); 2 - laid]);
+    format!(
+        "format = 1\ngame = 'rummikub'\nboard = '{}'\nhand = '{}'",
+        board.join(" "),
+        rest.join(" ")
+    )
+}
+
+pub fn rummikub() {
+    head(&["set", "slowest", "time", "target"]);
+    let (folder, random) = (tempfile::tempdir().unwrap(), &mut Rng::with_seed(1));
+    let mut write = |melds, hand| {
+        let path = format!("{}/{melds}_melds_{hand}_tiles.toml", folder.path().display());
+        fs::write(&path, rummikub_turn(random, melds, hand)).unwrap();
+        path
+    };
+    let mut paths = Vec::new();
+    for melds in [0, 5, 10, 20, 40] {
+        paths.extend([12, 30, 60, 90, 104].map(|hand| write(melds, hand)));
+    }
+    let score = |path: &String| {
+        let result = median(1, EXPLORE, &["solve", path, "--json"]).stdout;
+        serde_json::from_str::<serde_json::Value>(&result).unwrap()["score"].as_u64()
+    };
+    assert!(paths.iter().all(|path| score(path).is_some()), "each table lies in melds");
+    // With the whole set in the hand, all tiles can be laid, and each joker as a 13.
+    assert_eq!(score(&paths[4]), Some(8 * 91 + 2 * 13));
+    slowest("Rummikub turns with two jokers", paths, &["solve"], "0.5 s");
+}
+
+/// Counts the models of the DIMACS file that is its argument, which has a clause on each line.
+const GANAK: &str = "
+import sys, pyganak
+counter = pyganak.Counter()
+for words in map(str.split, open(sys.argv[1])):
+    if words[:1] == ['p']:
+        counter.new_vars(int(words[2]))
+    elif words[:1] not in ([], ['c']):
+        counter.add_clause([int(word) for word in words[:-1]])
+print(counter.count())
+";
+
+/// Both programs count on one thread, and must agree.
+fn against_ganak(name: &str, path: &str) {
+    let ours = median(1, EXPLORE, &["solve", path, "--count", "--json", "--threads", "1"]);
+    let theirs = median(1, "python3", &["-c", GANAK, path]);
+    let count = &serde_json::from_str::<serde_json::Value>(&ours.stdout).unwrap()["solutions"];
+    assert_eq!(Some(&*count.to_string()), theirs.stdout.lines().last(), "{name}");
+    row(&[
+        name.into(),
+        count.to_string(),
+        format!("{:.2} s", ours.seconds),
+        format!("{:.2} s", theirs.seconds),
+        format!("{:.1}", theirs.seconds / ours.seconds),
+    ]);
+}
+
+/// That no two of the pieces on a square board attack each other, by the distances between them.
+fn no_attacks(side: i32, attacks: fn(i32, i32) -> bool) -> Vec<Vec<i32>> {
+    let pairs = (0..side * side).flat_map(|one| (0..one).map(move |other| (one, other)));
+    let pairs = pairs.filter(|(a, b)| attacks(a / side - b / side, (a % side - b % side).abs()));
+    pairs.map(|(one, other)| vec![-one - 1, -other - 1]).collect()
+}
+
+pub fn counting() {
+    head(&["formula", "models", "`explore`", "Ganak", "ratio"]);
+    let mut queens = no_attacks(10, |down, across| down == 0 || across == 0 || down == across);
+    queens.extend((0..10).map(|row| (10 * row + 1..=10 * row + 10).collect()));
+    let mut random = Rng::with_seed(1);
+    let mut literal = || random.i32(1..=100) * if random.bool() { 1 } else { -1 };
+    for (name, clauses) in [
+        ("10 queens", queens),
+        ("any kings on 12 by 12", no_attacks(12, |down, across| down.max(across) == 1)),
+        ("any rooks on 9 by 9", no_attacks(9, |down, across| down == 0 || across == 0)),
+        (
+            "random 3-SAT, 100 variables",
+            (0..350).map(|_| vec![literal(), literal(), literal()]).collect(),
+        ),
+    ] {
+        let variables = clauses.iter().flatten().map(|literal| literal.abs()).max().unwrap();
+        let mut text = format!("p cnf {variables} {}\n", clauses.len());
+        for clause in clauses {
+            clause.iter().for_each(|literal| write!(text, "{literal} ").unwrap());
+            text += "0\n";
+        }
+        let file = tempfile::Builder::new().suffix(".cnf").tempfile().unwrap();
+        fs::write(&file, text).unwrap();
+        against_ganak(name, file.path().to_str().unwrap());
+    }
+    if has_outside_cases("the formulas of SATLIB") {
+        for name in ["bmc-ibm-2", "logistics.a"] {
+            against_ganak(
+                &format!("`{name}` of SATLIB"),
+                &format!("../shared/cases/counting/{name}.cnf"),
+            );
+        }
+    }
 }
