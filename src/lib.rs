@@ -34,7 +34,6 @@
 #![warn(missing_docs)]
 
 mod behaviour;
-#[cfg(test)]
 mod check;
 mod claims;
 mod cli;

@@ -1,5 +1,6 @@
 //! Verdicts on the `[[claim]]` tables of a file, and the checking of their evidence.
 
+pub(crate) mod certifier;
 pub(crate) mod keys;
 pub(crate) mod motion;
 pub(crate) mod moves;
@@ -97,6 +98,12 @@ impl Heading {
             table: claim.clone().into(),
         };
         Ok((heading, kind, item))
+    }
+
+    /// Its place among the `claims` of its file.
+    pub fn index_in(&self, claims: &[Table]) -> usize {
+        let index = claims.iter().position(|claim| claim.place.span() == self.table.place.span());
+        index.expect("it is one of the file's claims")
     }
 
     /// What the claim checks: all of its keys with their values, except `says`, `expect` and `why`.
@@ -207,18 +214,33 @@ pub(crate) struct Judgement {
     pub evidence: Evidence,
     /// Why the verdict is unknown, if a search stopped short.
     pub stop: Option<Stop>,
+    /// `None` unless certificates were asked for.
+    pub certified: Option<certifier::Certified>,
 }
 
 impl Judgement {
     pub fn new(heading: Heading, finding: Finding) -> Self {
         let (verdict, stop) = (Verdict::of(&finding), finding.as_ref().err().cloned());
-        Self { heading, verdict, evidence: Evidence::of(finding), stop }
+        Self { heading, verdict, evidence: Evidence::of(finding), stop, certified: None }
     }
 
     /// Whether the claim is decided, and not as the file expects.
     pub fn is_surprise(&self) -> bool {
         self.verdict != Verdict::Unknown
             && (self.verdict != self.heading.expect || self.evidence.unexpected.is_some())
+    }
+
+    pub fn is_certified(&self) -> bool {
+        matches!(self.certified, Some(Ok(())))
+    }
+
+    /// Why the verdict is not certified, if that was asked for.
+    pub fn why_not_certified(&self) -> Option<String> {
+        Some(match self.certified.as_ref()?.as_ref().err()? {
+            _ if self.verdict == Verdict::Unknown => "there is no verdict".to_owned(),
+            Stop::Capacity(what) => format!("there is no certificate for {what}"),
+            stop => format!("certifying reached {}", stop.cause()),
+        })
     }
 
     pub fn is_vacuous(&self) -> bool {

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::flags::Judging;
 use super::folder::{Comparison, Stale};
 use super::gadgets::{self, Found, Outcome};
+use super::proofs::Proofs;
 use super::watch::Watch;
 use super::{Status, console, files};
 use crate::engines::options::Settings;
@@ -22,7 +23,7 @@ pub(super) struct Arguments {
     #[arg(required = true, value_name = "PATH", value_parser = super::input::path())]
     paths: Vec<PathBuf>,
     /// Also check that the reports in this folder are current
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["certify", "proofs"])]
     against: Option<PathBuf>,
     /// Also write the verdicts to this file, as JUnit XML
     #[arg(long, value_name = "PATH")]
@@ -34,6 +35,8 @@ pub(super) struct Arguments {
     watch: Watch,
     #[command(flatten)]
     search: Judging,
+    #[command(flatten)]
+    proofs: Proofs,
 }
 
 /// What `--json` prints.
@@ -74,19 +77,33 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
 
 fn check(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     arguments.junit.as_deref().map_or(Ok(()), refuse_other_than_xml)?;
+    // This command prints no tables, so it proves only what claims say of them.
+    let settings = &Settings { proves_rows: false, ..arguments.proofs.added_to(settings.clone()) };
     let all = gadgets::find(&arguments.paths)?;
     let against = arguments.against.as_deref();
     let mut comparison = against.map(|folder| Comparison::new(folder, &all)).transpose()?;
     let print = |text: &str| if arguments.json { Ok(()) } else { console::print(text) };
     let (mut claims, mut checked, mut junit) = (Vec::new(), Vec::new(), JUnit::default());
     let mut status = Status::AsExpected;
-    for found in &all {
+    for (index, found) in all.iter().enumerate() {
         let outcome = found.explore(settings);
         print(&outcome.summary(found))?;
         status = status.max(outcome.status());
         checked.extend(arguments.json.then(|| CheckedFile::new(found, &outcome)));
         match &outcome {
             Outcome::Explored(explored) => {
+                let name = |found: &Found| found.relative.with_extension("");
+                let is_taken = all[..index].iter().any(|other| name(other) == name(found));
+                let folder = PathBuf::from(if is_taken {
+                    format!("file-{}", index + 1)
+                } else {
+                    String::new()
+                });
+                arguments.proofs.save_claims(
+                    &folder.join(name(found)),
+                    &explored.gadget,
+                    &explored.report,
+                )?;
                 junit.explored(&found.path, &explored.report);
                 claims.extend(explored.report.claims.iter().cloned());
                 if let Some(comparison) = &mut comparison {

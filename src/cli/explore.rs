@@ -15,7 +15,7 @@ use crate::format::{Error, Result};
 use crate::games::Gadget;
 use crate::render::page::Home;
 use crate::render::{Format, View, json, profiles};
-use crate::report::{Report, engine_note, require_proofs};
+use crate::report::{Report, engine_note};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -64,14 +64,12 @@ fn once(arguments: &Arguments) -> Result<Status> {
         return Err(Error::new(format!("`{}` can hold only one gadget", path.display())).help(help));
     }
     arguments.search.run(|settings| {
-        let settings = &Settings {
+        let settings = &arguments.proofs.added_to(Settings {
             start: arguments.start.clone(),
             count: arguments.count,
-            certify: arguments.proofs.are_wanted(),
             ..arguments.large.with_program_memory(settings.clone())
-        };
+        });
         let gadgets = arguments.files.iter().map(Gadget::import).collect::<Result<Vec<_>>>()?;
-        gadgets.iter().try_for_each(|gadget| require_proofs(gadget, settings))?;
         arguments.large.suit(&gadgets, &arguments.output)?;
         let mut reports = Vec::new();
         for (gadget, path) in gadgets.iter().zip(&arguments.files) {
@@ -89,7 +87,9 @@ fn once(arguments: &Arguments) -> Result<Status> {
             }
             let prefix =
                 if several { format!("file-{}-", reports.len() + 1) } else { String::new() };
-            arguments.proofs.save_all(&prefix, &report)?;
+            arguments.proofs.save_rows(&prefix, &report)?;
+            let name = prefix + &path.file_stem().unwrap_or_default().to_string_lossy();
+            arguments.proofs.save_claims(name.as_ref(), gadget, &report)?;
             reports.push(report);
         }
         let as_json = || match &reports[..] {

@@ -125,7 +125,10 @@ fn summary(found: &Found, report: &Report) -> String {
         summary += &crate::render::profiles::notes(&table.notes);
     }
     let open = report.claims.iter().filter(|claim| {
-        claim.is_surprise() || claim.is_vacuous() || claim.verdict == Verdict::Unknown
+        claim.is_surprise()
+            || claim.is_vacuous()
+            || claim.verdict == Verdict::Unknown
+            || claim.why_not_certified().is_some()
     });
     summary.extend(open.map(|claim| text::judgement(claim, report.has_several_starts())));
     summary

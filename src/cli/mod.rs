@@ -23,6 +23,7 @@ mod report;
 mod schema;
 mod solve;
 mod synth;
+mod verify;
 mod watch;
 mod watchdog;
 
@@ -55,6 +56,8 @@ struct Cli {
 enum Command {
     /// Decide all claims of all files
     Check(check::Arguments),
+    /// Check the certificates that --proofs has saved, with no search
+    Verify(verify::Arguments),
     /// Write the diagrams, tables and pages of all files
     Report(report::Arguments),
     /// Play moves by the rules, and show each state
@@ -115,7 +118,7 @@ impl Status {
     fn stopped(stop: &Stop) -> Self {
         match stop {
             Stop::Error(_) => Self::BadInput,
-            Stop::Bug(_) => Self::Bug,
+            Stop::Bug(_) | Stop::Refused(_) => Self::Bug,
             _ => Self::Limit,
         }
     }
@@ -165,6 +168,7 @@ fn dispatch(cli: &Cli) -> Result<Status> {
     match &cli.command {
         None => explore::run(&cli.explore),
         Some(Command::Check(arguments)) => check::run(arguments),
+        Some(Command::Verify(arguments)) => verify::run(arguments),
         Some(Command::Report(arguments)) => report::run(arguments),
         Some(Command::Replay(arguments)) => replay::run(arguments),
         Some(Command::Compare(arguments)) => compare::run(arguments),

@@ -12,6 +12,7 @@ use clap::Args;
 
 use super::files::resolved;
 use super::flags::Search;
+use super::proofs::Proofs;
 use super::{Status, console, files};
 use crate::engines::options::Settings;
 use crate::format::{Error, Result};
@@ -41,6 +42,8 @@ pub(super) struct Arguments {
     network: network::Arguments,
     #[command(flatten)]
     search: Search,
+    #[command(flatten)]
+    proofs: Proofs,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
@@ -48,7 +51,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
         Some(_) if arguments.like.cluster.is_wanted() => {
             Err(Error::new("--process goes with --like: a sketch is filled by one process"))
         }
-        Some(path) => sketch::run(arguments, path, settings),
+        Some(path) => sketch::run(arguments, path, &arguments.proofs.added_to(settings.clone())),
+        None if arguments.proofs.are_wanted() => {
+            Err(Error::new("only the search of a sketch can be certified"))
+        }
         None if arguments.network.from.is_empty() => like::run(arguments, settings),
         None => network::run(arguments, settings),
     })

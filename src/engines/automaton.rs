@@ -112,6 +112,29 @@ impl Automaton {
         label: impl Fn(Move) -> Option<u32>,
         budget: &Budget,
     ) -> Limited<(Self, Vec<u32>)> {
+        let subsets = SubsetAutomaton::of_graph(graph, 0..roots as u32, label, budget)?;
+        let (minimal, class) = subsets.automaton.minimised(budget)?;
+        Ok((minimal, subsets.roots.iter().map(|&node| class[node as usize]).collect()))
+    }
+}
+
+/// The subset construction on a graph whose hidden cycles have been contracted.
+pub(super) struct SubsetAutomaton {
+    pub automaton: Automaton,
+    /// The node of each root.
+    pub roots: Vec<u32>,
+    /// The strongly connected component of each state, and those that make up each node.
+    pub component: Vec<u32>,
+    pub sets: Vec<Vec<u32>>,
+}
+
+impl SubsetAutomaton {
+    pub fn of_graph(
+        graph: &Arcs,
+        roots: impl Iterator<Item = u32>,
+        label: impl Fn(Move) -> Option<u32>,
+        budget: &Budget,
+    ) -> Limited<Self> {
         let (component, quotient) = condense(graph, &label, budget)?;
         let (mut seen, mut visit) = (vec![0_u64; quotient.nodes()], 0);
         let mut closure = |mut set: Vec<u32>| -> Limited<Vec<u32>> {
@@ -130,13 +153,12 @@ impl Automaton {
             budget.check(0).map(|()| set)
         };
         let mut distinct = Numbering::default();
-        let root_nodes: Vec<u32> =
-            component[..roots].iter().map(|&root| distinct.number(root)).collect();
+        let roots = roots.map(|root| distinct.number(component[root as usize])).collect();
         // Distinct components have distinct closures, so the roots keep these numbers.
         let sets =
             distinct.items.iter().map(|&root| closure(vec![root])).collect::<Limited<Vec<_>>>()?;
         let mut members = 0;
-        let (subsets, _) = Self::unfold(sets, |set| {
+        let (automaton, sets) = Automaton::unfold(sets, |set| {
             // A subset costs about as much as a state does for every eight members.
             members += set.len() as u64 + 8;
             budget.check_trial(members / 8)?;
@@ -145,8 +167,7 @@ impl Automaton {
             let groups = grouped(visible.collect()).into_iter();
             groups.map(|(label, targets)| Limited::Ok((label, closure(targets)?))).collect()
         })?;
-        let (minimal, class) = subsets.minimised(budget)?;
-        Ok((minimal, root_nodes.iter().map(|&node| class[node as usize]).collect()))
+        Ok(Self { automaton, roots, component, sets })
     }
 }
 

@@ -1,6 +1,7 @@
 //! The engines. They see a game through its trait alone, and no game's name is in here.
 
 pub(crate) mod automaton;
+pub(crate) mod certificate;
 mod compose;
 pub(crate) mod count;
 mod decomposition;

@@ -41,7 +41,8 @@ pub struct Options {
     pub max_memory: Option<u64>,
     /// The most time for all searches together.
     pub timeout: Option<Duration>,
-    /// Check a proof of each "no solution" and "no more solutions", in a game that is filled in.
+    /// Check a certificate of each verdict. In a game that is filled in, also check a proof of each
+    /// "no solution" and "no more solutions".
     pub certify: bool,
     /// Lets another thread follow the searches and cancel them. It has no flag.
     pub monitor: Option<Monitor>,
@@ -102,8 +103,11 @@ pub(crate) struct Settings {
     pub strict: bool,
     pub engine: Engine,
     pub budget: Budget,
-    /// Whether the SAT solver has to prove each "none".
     pub certify: bool,
+    /// Whether each row of a profile table gets a DRAT proof of its own, whatever is claimed.
+    pub proves_rows: bool,
+    /// Whether the report keeps the certificates, so that they can be saved.
+    pub keeps_certificates: bool,
     /// For a search that spills, keeps checkpoints or runs on several machines.
     pub external: Option<Arc<ExternalSearch>>,
 }
@@ -135,6 +139,8 @@ impl Options {
             budget: Budget::new(self.max_states, self.max_memory, self.timeout, observer),
             external: None,
             certify: self.certify,
+            proves_rows: self.certify,
+            keeps_certificates: false,
         };
         Ok(pool.install(|| work(&settings)))
     }

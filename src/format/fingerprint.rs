@@ -37,6 +37,12 @@ impl Source {
         checksum(&json!([values, named.collect::<BTreeMap<_, _>>()]).to_string())
     }
 
+    /// This file, and then all that [`Source::fingerprint`] covers.
+    pub fn with_own_files(self: &Arc<Self>) -> Vec<Arc<Self>> {
+        let named = self.own_files().collect::<BTreeMap<_, _>>().into_values();
+        [Arc::clone(self)].into_iter().chain(named.flat_map(|file| file.with_own_files())).collect()
+    }
+
     /// The files that this one has opened, by the word that names each. A built-in file is left
     /// out: its name identifies it, and its text may change from one release to the next.
     fn own_files(&self) -> impl Iterator<Item = (String, Arc<Self>)> {

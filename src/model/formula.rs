@@ -236,6 +236,26 @@ impl Formula {
         starts.zip(&self.ends).map(|(start, &end)| &self.literals[start as usize..end as usize])
     }
 
+    /// Reads just what [`Formula::dimacs`] writes, after any comments.
+    pub fn of_dimacs(text: &str) -> Option<Self> {
+        let mut lines = text.lines().skip_while(|line| line.starts_with('c'));
+        let (variables, clauses) = lines.next()?.strip_prefix("p cnf ")?.split_once(' ')?;
+        let mut formula =
+            Self::with_variables(variables.parse().ok().filter(|&it| it <= MAX_LITERALS)?);
+        for line in lines {
+            let mut numbers: Vec<i32> =
+                line.split_whitespace().map(|it| it.parse().ok()).collect::<Option<_>>()?;
+            numbers.pop_if(|last| *last == 0)?;
+            numbers
+                .iter()
+                .all(|it| (1..=formula.variables).contains(&(it.unsigned_abs() as usize)))
+                .then_some(())?;
+            formula.room(numbers.len()).ok()?;
+            formula.clause(numbers.into_iter().map(Literal));
+        }
+        (clauses.parse() == Ok(formula.ends.len())).then_some(formula)
+    }
+
     /// The formula as a DIMACS file.
     pub fn dimacs(&self) -> String {
         let mut text = format!("p cnf {} {}\n", self.variables, self.ends.len());

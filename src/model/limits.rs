@@ -30,6 +30,8 @@ pub(crate) enum Stop {
     Error(Box<Error>),
     /// One of our own checks has failed, so the program is at fault.
     Bug(Box<str>),
+    /// The plain rules refused some evidence. That is a bug too, unless it came from a file.
+    Refused(Box<str>),
 }
 
 impl Stop {
@@ -39,12 +41,12 @@ impl Stop {
 
     /// The plain rules refused an engine's evidence.
     pub fn refused(why: impl fmt::Display) -> Self {
-        Self::bug(format!("the rules refused the engine's witness ({why})"))
+        Self::Refused(why.to_string().into())
     }
 
     /// Whether something went wrong, so that a higher limit would not help.
     pub fn is_failure(&self) -> bool {
-        matches!(self, Self::Error(_) | Self::Bug(_))
+        matches!(self, Self::Error(_) | Self::Bug(_) | Self::Refused(_))
     }
 
     /// The limit as a noun, such as "the limit of 2s (--timeout)"; for any other stop, its message.
@@ -62,6 +64,9 @@ impl Stop {
             Self::Premise(why) => why.to_string(),
             Self::Error(error) => error.to_string(),
             Self::Bug(what) => format!("{what}. This is a bug in explore: please report it"),
+            Self::Refused(why) => {
+                Self::bug(format!("the rules refused the engine's witness ({why})")).cause()
+            }
         }
     }
 
@@ -77,9 +82,11 @@ impl Stop {
 impl fmt::Display for Stop {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Cancelled | Self::Premise(_) | Self::Error(_) | Self::Bug(_) => {
-                f.write_str(&self.cause())
-            }
+            Self::Cancelled
+            | Self::Premise(_)
+            | Self::Error(_)
+            | Self::Bug(_)
+            | Self::Refused(_) => f.write_str(&self.cause()),
             _ => write!(f, "the search reached {}", self.cause()),
         }
     }
@@ -256,6 +263,11 @@ impl Budget {
             return Err(Stop::Memory(meter.max_memory));
         }
         Ok(())
+    }
+
+    /// The user's limit on states, if there is one.
+    pub fn max_states(&self) -> Option<u64> {
+        Some(self.max_states).filter(|&most| most < u64::MAX)
     }
 
     pub fn max_memory(&self) -> u64 {

@@ -2,6 +2,7 @@
 
 pub(crate) mod bits;
 pub(crate) mod board;
+pub(crate) mod certificate;
 pub(crate) mod columns;
 pub(crate) mod condition;
 pub(crate) mod constraint_graph;

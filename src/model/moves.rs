@@ -101,6 +101,24 @@ impl Successors {
 /// Receives each initial state, and `None` now and then while the game looks for the next one.
 pub(crate) type Visitor<'a> = dyn FnMut(Option<&[u64]>) -> ControlFlow<()> + 'a;
 
+/// Receives the label of each move, if it has one, and the state that the move leads to.
+pub(crate) type MoveVisitor<'a> = dyn FnMut(Option<usize>, &[u64]) + 'a;
+
+/// [`MoveGame::legal_moves`] for a game in which each legal move is among `candidates` once.
+pub(crate) fn try_moves(
+    game: &dyn MoveGame,
+    state: &[u64],
+    candidates: impl Iterator<Item = Move>,
+    visit: &mut MoveVisitor<'_>,
+) -> Result<(), String> {
+    for action in candidates {
+        if let Ok(next) = game.play(state, action) {
+            visit(game.label(action), &next);
+        }
+    }
+    Ok(())
+}
+
 /// All that an engine needs of a game.
 pub(crate) trait TransitionSystem: Send + Sync {
     /// The length of a state, at least 1.
@@ -154,6 +172,16 @@ pub(crate) trait MoveGame: TransitionSystem {
     ///
     /// This is the plain reference of [`TransitionSystem::moves`], and should share as little with it as it can.
     fn play(&self, state: &[u64], action: Move) -> Result<State, String>;
+
+    /// Shows `visit` every move that [`MoveGame::play`] allows, without the help of
+    /// [`TransitionSystem::moves`]. An error is a fault in the rules.
+    fn legal_moves(&self, state: &[u64], visit: &mut MoveVisitor<'_>) -> Result<(), String>;
+
+    /// The state with which [`MoveGame::is_initial`] compares, in a game where a start gives a whole
+    /// position. Any other start is defined by the guarded system.
+    fn only_initial_state(&self, _start: usize) -> Option<State> {
+        None
+    }
 
     /// The move as players write it. [`MoveGame::read_move`] reads it back.
     fn move_name(&self, action: Move) -> String;

@@ -25,6 +25,17 @@ impl Restriction {
         self.assume.is_none() && self.from.is_none() && self.within.is_none()
     }
 
+    /// These keys for a game in which they speak only of the states that meet `observed`.
+    pub fn observed_in(&self, observed: &Condition) -> Self {
+        let seen = |it: &Condition| Condition::all(vec![observed.clone(), it.clone()]);
+        let kept = |it: &Condition| seen(&it.clone().negated()).negated();
+        Self {
+            assume: self.assume.as_ref().map(kept),
+            from: self.from.as_ref().map(seen),
+            within: self.within.as_ref().map(kept),
+        }
+    }
+
     /// What every state of a run meets, whatever its phase.
     pub fn invariant(&self) -> Condition {
         let within = self.within.iter().filter(|_| self.from.is_none());

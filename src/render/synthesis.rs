@@ -7,7 +7,18 @@ use crate::synth::result::{GraphSearch, NetworkSearch, Search, SketchSearch, Syn
 
 pub(crate) fn text(synthesis: &Synthesis) -> String {
     match &synthesis.search {
-        Search::Sketch(search) => sketch(search, synthesis.stop.as_ref()),
+        Search::Sketch(search) => {
+            let proof = match search.certified {
+                Some(true) => {
+                    "certified: a DRAT proof shows that the search has left no candidate\n"
+                }
+                Some(false) => {
+                    "not certified: only a finished search by the SAT solver has a proof\n"
+                }
+                None => "",
+            };
+            sketch(search, synthesis.stop.as_ref()) + proof
+        }
         Search::Graph(search) => graph(search, synthesis.stop.as_ref()),
         Search::Network(search) => network(search, synthesis.stop.as_ref()),
     }

@@ -158,9 +158,12 @@ pub(crate) fn evidence(evidence: &Evidence, starts: bool) -> Vec<(&'static str, 
 
 /// `20 claims: 18 hold, 2 fail as expected`.
 pub(crate) fn tally<'a>(claims: impl IntoIterator<Item = &'a Judgement>) -> String {
-    let (mut counts, mut vacuous) = ([0; 4], 0);
+    let (mut counts, mut vacuous, mut certified) = ([0; 4], 0, None);
     for claim in claims {
         vacuous += usize::from(claim.is_vacuous());
+        if claim.certified.is_some() {
+            *certified.get_or_insert(0) += usize::from(claim.is_certified());
+        }
         counts[match claim.verdict {
             _ if claim.is_surprise() => 2,
             Verdict::Holds => 0,
@@ -177,9 +180,10 @@ pub(crate) fn tally<'a>(claims: impl IntoIterator<Item = &'a Judgement>) -> Stri
     let parts = counts.iter().zip(phrases).filter(|(count, _)| **count > 0);
     let parts: Vec<_> =
         parts.map(|(&n, phrase)| format!("{n} {}", phrase[usize::from(n > 1)])).collect();
-    match counts.iter().sum::<usize>() {
+    let tally = match counts.iter().sum::<usize>() {
         0 => "no claims".into(),
         all if vacuous == 0 => format!("{}: {}", counted(all, "claim"), parts.join(", ")),
         all => format!("{}: {} ({vacuous} vacuous)", counted(all, "claim"), parts.join(", ")),
-    }
+    };
+    tally + &certified.map(|count| format!("; {count} certified")).unwrap_or_default()
 }

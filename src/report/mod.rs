@@ -1,5 +1,6 @@
 //! The library's verbs: explore, compare, replay and solve. Each takes a gadget, and returns a typed result.
 
+mod certify;
 pub(crate) mod changes;
 mod compare;
 mod decoder;
@@ -8,6 +9,7 @@ mod motion;
 pub(crate) mod recording;
 mod replay;
 pub mod results;
+pub(crate) mod saved;
 mod solve;
 pub(crate) mod states;
 
@@ -24,6 +26,7 @@ use crate::engines::options::{Options, Settings};
 use crate::engines::{Engine, Explorer, count};
 use crate::format::{Error, Header, Result};
 use crate::games::{Gadget, Rules};
+use crate::model::certificate::Certificates;
 use crate::model::constraint_puzzle::ConstraintPuzzle;
 use crate::model::limits::{Limited, Stop};
 use crate::model::moves::MoveGame;
@@ -40,6 +43,8 @@ pub struct Report {
     pub(crate) claims: Vec<Judgement>,
     /// The engines that answered, where the game has a choice of them.
     pub(crate) engines: Vec<Engine>,
+    /// Empty unless they are to be saved.
+    certificates: Certificates,
 }
 
 impl Gadget {
@@ -54,13 +59,16 @@ impl Gadget {
 
 impl Report {
     pub(crate) fn new(gadget: &Gadget, settings: &Settings) -> Result<Self> {
-        require_proofs(gadget, settings)?;
-        match &gadget.rules {
+        let mut report = match &gadget.rules {
             Rules::Moves(game) => Self::of_moves(gadget, &**game, settings),
             Rules::ConstraintPuzzle(game) => Self::of_puzzle(gadget, &**game, settings),
             Rules::Motion(game) => Self::of_motion(gadget, game, settings),
             Rules::TwoPlayer(game) => Self::of_two_players(gadget, &**game, settings),
+        }?;
+        if settings.certify {
+            report.certify(gadget, settings);
         }
+        Ok(report)
     }
 
     fn of_two_players(
@@ -76,6 +84,7 @@ impl Report {
         Ok(Self {
             header: gadget.header.clone(),
             strict: settings.strict,
+            certificates: Default::default(),
             behaviour: Behaviour::Outcomes(Box::new(solver.outcomes(settings.count))),
             claims: claims.iter().map(|claim| claim.judge(&mut solver)).collect(),
             engines: Vec::new(),
@@ -97,11 +106,12 @@ impl Report {
         let mut claims = gadget.claims.iter().map(read).collect::<Result<Vec<_>>>()?;
         claims.retain(|_| !settings.count);
         let budget = &settings.budget;
-        let engine = count::PuzzleSolver::new(game, game.ports(), budget, settings.certify);
-        let table = Profiles::of(game, &engine, settings.certify);
+        let engine = count::PuzzleSolver::new(game, game.ports(), budget, settings.proves_rows);
+        let table = Profiles::of(game, &engine, settings.proves_rows);
         Ok(Self {
             header: gadget.header.clone(),
             strict: settings.strict,
+            certificates: Default::default(),
             claims: claims.iter().map(|claim| claim.judge(game, &engine, &table, budget)).collect(),
             behaviour: Behaviour::Profiles(table),
             engines: Vec::new(),
@@ -123,6 +133,7 @@ impl Report {
         Ok(Self {
             header: gadget.header.clone(),
             strict: settings.strict,
+            certificates: Default::default(),
             behaviour: Behaviour::Moves(diagrams),
             claims: claims.iter().map(|claim| claim.judge(game, &mut explorer)).collect(),
             engines: if explorer.has_choice() { explorer.used } else { Vec::new() },
@@ -132,7 +143,10 @@ impl Report {
     /// Why searches stopped short, if any did.
     pub(crate) fn stops(&self) -> impl Iterator<Item = &Stop> {
         let of_claims = self.claims.iter().filter_map(|claim| claim.stop.as_ref());
-        self.behaviour.limit().into_iter().chain(of_claims)
+        let of_certificates =
+            self.claims.iter().filter_map(|claim| claim.certified.as_ref()?.as_ref().err());
+        let of_certificates = of_certificates.filter(|stop| !matches!(stop, Stop::Capacity(_)));
+        self.behaviour.limit().into_iter().chain(of_claims).chain(of_certificates)
     }
 
     /// Whether there is more than one start, so that evidence has to name the one it is about.
@@ -160,7 +174,7 @@ impl Report {
 
     /// Whether no limit was reached, and no verdict is unknown.
     pub fn is_complete(&self) -> bool {
-        self.behaviour.limit().is_none()
+        self.stops().next().is_none()
             && self.verdicts().all(|(_, verdict)| verdict != Verdict::Unknown)
     }
 
@@ -169,15 +183,6 @@ impl Report {
     pub fn is_as_expected(&self) -> bool {
         self.is_complete() && !self.claims.iter().any(|claim| self.rejects(claim))
     }
-}
-
-/// Refuses to certify a game that has no proofs, so that nobody takes its verdicts for certified.
-pub(crate) fn require_proofs(gadget: &Gadget, settings: &Settings) -> Result<()> {
-    if settings.certify && !matches!(gadget.rules, Rules::ConstraintPuzzle(_)) {
-        let name = gadget.name();
-        return Err(Error::new(format!("`{name}` is not filled in, so it has no DRAT proofs")));
-    }
-    Ok(())
 }
 
 /// Tells bad input, which is an error, from the other stops, which belong in the result.

@@ -36,6 +36,7 @@ impl Report {
         Ok(Self {
             header: gadget.header.clone(),
             strict: settings.strict,
+            certificates: Default::default(),
             behaviour: Behaviour::Motion(MotionDiagrams::explore(&mut solvers, &starts)),
             claims: claims.iter().map(|claim| claim.judge(&mut solvers)).collect(),
             engines: solvers.used(),

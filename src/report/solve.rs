@@ -166,7 +166,15 @@ impl Gadget {
 
 impl Solution {
     pub(crate) fn new(gadget: &Gadget, settings: &Settings) -> Result<Self> {
-        super::require_proofs(gadget, settings)?;
+        if settings.certify && !matches!(gadget.rules, Rules::ConstraintPuzzle(_)) {
+            let error = Error::new(format!(
+                "`{}` is not filled in, so it has no DRAT proofs",
+                gadget.name()
+            ));
+            return Err(error.help(
+                "claim `solvable` or a `value` in its file, and run `explore FILE --certify`",
+            ));
+        }
         if settings.to.is_some() && gadget.rules.moves().is_none() {
             return Err(Error::new(
                 "only a game in which one player moves has a start as its goal",

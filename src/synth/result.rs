@@ -49,6 +49,8 @@ pub(crate) struct SketchSearch {
     pub pieces: Option<usize>,
     /// With `--fewest`, whether it is proved that fewer pieces will not do.
     pub fewest: Option<bool>,
+    /// If a proof was asked for, whether one shows that there is no gadget, or none with fewer pieces.
+    pub certified: Option<bool>,
 }
 
 #[derive(Default, Serialize)]
@@ -171,9 +173,11 @@ impl Synthesis {
         progress: &sketch::Progress,
         ending: sketch::Ending,
         gadget: Option<String>,
+        certify: bool,
     ) -> Self {
+        let is_refuted = matches!(ending, sketch::Ending::Refuted(..));
         let (contradiction, stop) = match ending {
-            sketch::Ending::Complete => (None, None),
+            sketch::Ending::Complete | sketch::Ending::Refuted(..) => (None, None),
             sketch::Ending::Contradiction(why) => (Some(why), None),
             sketch::Ending::Limit(stop) => (None, Some(stop)),
         };
@@ -183,6 +187,7 @@ impl Synthesis {
             candidates: Count(sketch.candidates()),
             tried: progress.tried,
             contradiction,
+            certified: (certify && (fewest || best.is_none())).then_some(is_refuted),
             pieces: best.map(|best| sketch.pieces(best)),
             fewest: (fewest && best.is_some()).then_some(stop.is_none()),
         };

@@ -88,7 +88,7 @@ fn a_foreign_puzzle_is_solved_and_counted_beyond_64_bits() {
 }
 
 #[test]
-fn only_a_game_with_proofs_is_certified() {
+fn a_program_can_ask_for_certificates() {
     let (folder, mut options) = (Folder::new(), Options::default());
     options.certify = true;
     let puzzle = Gadget::import(folder.write("none.cnf", "p cnf 1 2\n1 0\n-1 0\n")).unwrap();
@@ -98,7 +98,8 @@ fn only_a_game_with_proofs_is_certified() {
         panic!("it has no solution")
     };
     assert_eq!(certified, ["no-solution"]);
-    assert!(Gadget::open(HALF).unwrap().explore(&options).is_err());
+    let claims = Gadget::open(HALF).unwrap().explore(&options).unwrap().results().claims;
+    assert_eq!(claims[0].certified, Some(true));
 }
 
 #[test]

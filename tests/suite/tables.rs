@@ -156,7 +156,7 @@ fn proofs_are_saved_and_their_formulas_have_no_model() {
     file("game = 'cnf'\ndimacs = 'p cnf 13 0'", &["--certify"])
         .exits(0)
         .prints("0 of 1 row with a checked");
-    explore(&["gadgets/ncl/and.toml", "--certify"]).exits(2).complains("no DRAT proofs");
+    explore(&["solve", "ncl/good_drawing", "--certify"]).exits(2).complains("no DRAT proofs");
 }
 
 #[test]

@@ -4,10 +4,8 @@ use super::{PortMap, Relation};
 use crate::behaviour::outcomes::{Row, amounts, arrival_cases, spelled};
 use crate::behaviour::starts::BehaviourClasses;
 use crate::engines::retrograde::{Forced, Score, covers, greatest};
-use crate::engines::{Engine, Explorer};
 use crate::format::{Error, Result};
 use crate::games::Rules;
-use crate::model::limits::{Budget, Limited};
 use crate::model::moves::{Direction, MoveGame};
 use crate::model::two_player::{Assumptions, Interface, PortCounts, WIN};
 
@@ -179,9 +177,8 @@ fn first_uncovered<'a>(scores: &'a [Score], others: &[Score]) -> Option<&'a Scor
 }
 
 /// The outcome table of a one-player gadget that [`OutcomePairing::new`] has accepted.
-pub(crate) fn rows_of_one_player(game: &dyn MoveGame, budget: &Budget) -> Limited<Vec<Row>> {
+pub(crate) fn rows_of_one_player(game: &dyn MoveGame, classes: &BehaviourClasses) -> Vec<Row> {
     let columns = Columns::of_one_player(game).expect("checked when the ports were paired");
-    let classes = BehaviourClasses::of(game, &mut Explorer::new(game, Engine::Auto, budget), 0)?;
     let row = |arrivals: PortCounts| {
         let yielded = classes.variants.iter().map(|(_, diagram)| {
             let possible = diagram.nodes.iter().filter(|node| {
@@ -201,5 +198,5 @@ pub(crate) fn rows_of_one_player(game: &dyn MoveGame, budget: &Budget) -> Limite
         let from_all = yielded.into_iter().reduce(common).expect("a start has a variant");
         Row { arrivals, states: None, forced: Some(Forced { from_all, from_some }) }
     };
-    Ok(arrival_cases(&columns.entrances).into_iter().map(row).collect())
+    arrival_cases(&columns.entrances).into_iter().map(row).collect()
 }

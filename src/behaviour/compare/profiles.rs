@@ -38,15 +38,45 @@ pub(crate) fn check_comparable(ours: &[Port], theirs: &Rules, name: &str) -> Res
     Err(Error::new(message).help("list it under `inputs` or `outputs`"))
 }
 
+/// Finds what a comparison has to know of the other gadget.
+pub(crate) trait PartnerSolver {
+    /// The states of the ports in each row that has a solution.
+    fn solvable(&mut self, game: &dyn ConstraintPuzzle) -> Limited<BTreeSet<Vec<usize>>>;
+
+    /// For each of `patterns`, which put some edges on a side, whether a legal state has it.
+    fn legal(
+        &mut self,
+        graph: &ConstraintGraph,
+        patterns: Vec<Vec<(usize, bool)>>,
+    ) -> Limited<Vec<bool>>;
+}
+
+/// The SAT solver, with no proof of its answers.
+pub(crate) struct Unchecked<'a>(pub &'a Budget);
+
+impl PartnerSolver for Unchecked<'_> {
+    fn solvable(&mut self, game: &dyn ConstraintPuzzle) -> Limited<BTreeSet<Vec<usize>>> {
+        PuzzleSolver::new(game, game.ports(), self.0, false)?.solvable()
+    }
+
+    fn legal(
+        &mut self,
+        graph: &ConstraintGraph,
+        patterns: Vec<Vec<(usize, bool)>>,
+    ) -> Limited<Vec<bool>> {
+        count::legal(graph, patterns.into_iter(), self.0)
+    }
+}
+
 impl ProfileComparison<'_> {
     /// The demands on `rows` of our table.
-    pub fn demands(&self, rows: &[usize], budget: &Budget) -> Limited<Vec<Demand>> {
+    pub fn demands(&self, rows: &[usize], solver: &mut dyn PartnerSolver) -> Limited<Vec<Demand>> {
         let all = constraint_puzzle::rows(self.ours)?;
         let (requirements, foreign) = match self.theirs.constraint_puzzle() {
-            Some(game) => self.of_table(&all, game, budget)?,
+            Some(game) => self.of_table(&all, game, solver)?,
             None => {
                 let graph = self.theirs.moves().and_then(|game| Some(game.structure()?.graph()));
-                (self.of_graph(&all, graph.expect("it is comparable"), budget)?, None)
+                (self.of_graph(&all, graph.expect("it is comparable"), solver)?, None)
             }
         };
         let demand = |&row: &usize| {
@@ -70,9 +100,9 @@ impl ProfileComparison<'_> {
         &self,
         all: &[Vec<usize>],
         other: &dyn ConstraintPuzzle,
-        budget: &Budget,
+        solver: &mut dyn PartnerSolver,
     ) -> Limited<(Vec<Requirement>, Option<String>)> {
-        let rows = PuzzleSolver::new(other, other.ports(), budget, false)?.solvable()?;
+        let rows = solver.solvable(other)?;
         let requirement = |states: &Vec<usize>| {
             let mut theirs = vec![None; states.len()];
             for (index, (port, &state)) in self.ours.iter().zip(states).enumerate() {
@@ -107,7 +137,7 @@ impl ProfileComparison<'_> {
         &self,
         all: &[Vec<usize>],
         graph: &ConstraintGraph,
-        budget: &Budget,
+        solver: &mut dyn PartnerSolver,
     ) -> Limited<Vec<Requirement>> {
         let signals = |states: &Vec<usize>| -> Option<Vec<bool>> {
             self.ours.iter().zip(states).map(|(port, &state)| port.signal(state)).collect()
@@ -120,7 +150,7 @@ impl ProfileComparison<'_> {
             self.ours.iter().zip(signals).enumerate().map(side).collect()
         };
         let patterns: Vec<_> = all.iter().filter_map(signals).collect();
-        let verdicts = count::legal(graph, patterns.iter().map(sides), budget)?;
+        let verdicts = solver.legal(graph, patterns.iter().map(sides).collect())?;
         let legal: BTreeSet<_> =
             patterns.iter().zip(verdicts).filter(|p| p.1).map(|p| p.0).collect();
         // Turning an edge inward never makes a graph illegal, so one step decides what is greatest.

@@ -69,7 +69,7 @@ fn counts_wins(interface: &Interface, assumptions: &Assumptions) -> bool {
 }
 
 /// Every choice of a number up to each of `most`; the first port's number changes fastest.
-pub(super) fn arrival_cases(most: &[(usize, usize)]) -> Vec<PortCounts> {
+pub(crate) fn arrival_cases(most: &[(usize, usize)]) -> Vec<PortCounts> {
     most.iter().fold(vec![Vec::new()], |shorter, &(port, most)| {
         let longer = |count| shorter.iter().map(move |head| [&head[..], &[(port, count)]].concat());
         (0..=most).flat_map(longer).collect()

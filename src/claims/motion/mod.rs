@@ -1,6 +1,7 @@
 //! Claims about a motion-planning gadget. Each walk that is shown has been replayed by the plain rules
 //! on the flat network.
 
+mod certify;
 mod compare;
 mod keys;
 mod read;
@@ -20,7 +21,7 @@ pub(crate) use compare::{Inclusion, MotionComparison};
 pub(crate) use keys::KINDS;
 
 pub(crate) struct Claim {
-    heading: Heading,
+    pub heading: Heading,
     /// The starts that the claim covers, of which there is at least one.
     pub starts: Vec<u32>,
     kind: Kind,

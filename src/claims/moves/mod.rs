@@ -1,5 +1,6 @@
 //! Claims about a one-player game of moves.
 
+mod certify;
 mod crossing;
 mod judge;
 mod keys;
@@ -21,12 +22,13 @@ use crate::model::condition::Condition;
 use crate::model::moves::{Move, MoveGame};
 use crate::model::restriction::Restriction;
 use crate::model::structure::Property;
+pub(super) use certify::Runs;
 pub(crate) use judge::compare;
 pub(crate) use keys::{ASSUME, FROM, KINDS, WHILE};
 pub(crate) use runs::AboutRuns;
 
 pub(crate) struct Claim {
-    heading: Heading,
+    pub heading: Heading,
     /// The starts that the claim covers, of which there is at least one.
     pub starts: Vec<usize>,
     /// Whether one initial state of each start is enough.

@@ -36,11 +36,7 @@ impl AboutRuns {
         let seen =
             |condition: &Condition| Condition::all(vec![observed.clone(), condition.clone()]);
         let kept = |condition: &Condition| seen(&condition.clone().negated()).negated();
-        let restriction = Restriction {
-            assume: keys.assume.as_ref().map(kept),
-            from: keys.from.as_ref().map(seen),
-            within: keys.within.as_ref().map(kept),
-        };
+        let restriction = keys.observed_in(observed);
         let system = RestrictedSystem::new(game, &restriction);
         explorer.restricted(&system, |explorer| {
             let restricted = Some(&system);

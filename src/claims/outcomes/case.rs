@@ -5,7 +5,7 @@ use crate::behaviour::outcomes::OutcomeSolver;
 use crate::claims::{Evidence, Finding};
 use crate::engines::retrograde::Strategy;
 use crate::model::limits::Limited;
-use crate::model::two_player::{Arrival, Assumptions, Goal, Interface};
+use crate::model::two_player::{Arrival, Assumptions, Goal, Interface, Setting};
 
 /// One case of a claim: with these arrivals, the goal can be forced, or else it cannot.
 pub(super) struct Case<'a> {
@@ -94,12 +94,17 @@ impl Case<'_> {
             .then(|| format!("with {arrivals} arriving, {player} {can} force {goal}")))
     }
 
+    /// What the assumptions leave open is settled against the case.
+    pub fn setting(&self, interface: &Interface) -> Setting {
+        let favoured = if self.can { self.goal.player.other() } else { self.goal.player };
+        let arrivals = [&self.assumptions.arrivals(self.arrivals)[..], self.opposed].concat();
+        self.assumptions.setting(interface, arrivals, &self.goal.out, favoured)
+    }
+
     /// Searches the whole game.
     pub fn answer(&self, solver: &mut OutcomeSolver<'_>) -> Answer {
         let (interface, budget, goal) = (solver.interface(), solver.arenas.budget, self.goal);
-        let favoured = if self.can { goal.player.other() } else { goal.player };
-        let arrivals = [&self.assumptions.arrivals(self.arrivals)[..], self.opposed].concat();
-        let setting = self.assumptions.setting(interface, arrivals, &goal.out, favoured);
+        let setting = self.setting(interface);
         let (mut shown, mut positions) = (None, 0);
         for endgame in 0..interface.instance_count() {
             let arena = solver.arenas.get(&setting, endgame)?;

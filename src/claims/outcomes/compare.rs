@@ -6,8 +6,10 @@ use super::estimate;
 use crate::behaviour::compare::Relation;
 use crate::behaviour::compare::outcomes::{OutcomePairing, rows_of_one_player};
 use crate::behaviour::outcomes::{OutcomeSolver, Row, amounts};
+use crate::behaviour::starts::BehaviourClasses;
 use crate::claims::{Evidence, Finding};
 use crate::engines::retrograde::{Score, covers};
+use crate::engines::{Engine, Explorer};
 use crate::games::Rules;
 use crate::model::limits::{Limited, Stop};
 use crate::model::two_player::{Assumptions, Goal, PortCounts};
@@ -42,7 +44,11 @@ impl OutcomeComparison<'_> {
                 }
                 rows
             }
-            None => rows_of_one_player(self.theirs.moves().expect("checked when paired"), budget)?,
+            None => {
+                let game = self.theirs.moves().expect("checked when paired");
+                let mut explorer = Explorer::new(game, Engine::Auto, budget);
+                rows_of_one_player(game, &BehaviourClasses::of(game, &mut explorer, 0)?)
+            }
         };
         let difference = self.pairing.difference(self.relation, &ours, &theirs);
         let reason = difference.as_ref().map(|found| self.pairing.describe(found, self.names));

@@ -5,6 +5,7 @@
 //! begins, and so must "cannot".
 
 mod case;
+mod certify;
 mod compare;
 pub(crate) mod decision;
 mod keys;
@@ -23,7 +24,7 @@ pub(crate) use compare::OutcomeComparison;
 pub(crate) use keys::KINDS;
 
 pub(crate) struct Claim {
-    heading: Heading,
+    pub heading: Heading,
     assumptions: Assumptions,
     kind: Kind,
     /// Items that the start of the witness of a failure is expected to have, such as `first=red`.
@@ -50,27 +51,7 @@ impl Claim {
     pub fn judge(&self, solver: &mut OutcomeSolver<'_>) -> Judgement {
         let assumptions = &self.assumptions;
         let mut finding = match &self.kind {
-            Kind::Forcing(Forcing { can, goals, arrivals, opposed }) => {
-                let cases = arrivals.iter().flat_map(|arrivals| {
-                    goals.iter().map(move |goal| Case {
-                        assumptions,
-                        can: *can,
-                        goal,
-                        arrivals,
-                        opposed,
-                    })
-                });
-                case::all(solver, &cases.collect::<Vec<_>>())
-            }
-            Kind::Value(value) => {
-                let [win, loss] = [assumptions.player, assumptions.player.other()].map(Goal::win);
-                let case = |can, goal| Case { assumptions, can, goal, arrivals: &[], opposed: &[] };
-                match value {
-                    Value::Win => case::all(solver, &[case(true, &win)]),
-                    Value::Loss => case::all(solver, &[case(true, &loss)]),
-                    Value::Draw => case::all(solver, &[case(false, &win), case(false, &loss)]),
-                }
-            }
+            Kind::Forcing(_) | Kind::Value(_) => case::all(solver, &self.cases(&self.goals())),
             Kind::Compared(compared) => {
                 let (partner, pairing) = &**compared;
                 let (relation, theirs) = (partner.relation, &partner.gadget.rules);
@@ -83,6 +64,31 @@ impl Claim {
             evidence.unexpected = self.unexpected(evidence);
         }
         Judgement::new(self.heading.clone(), finding)
+    }
+
+    /// The goals of a claim that is no comparison.
+    fn goals(&self) -> Vec<Goal> {
+        let player = self.assumptions.player;
+        match &self.kind {
+            Kind::Forcing(forcing) => forcing.goals.clone(),
+            Kind::Value(Value::Win) => vec![Goal::win(player)],
+            Kind::Value(Value::Loss) => vec![Goal::win(player.other())],
+            _ => vec![Goal::win(player), Goal::win(player.other())],
+        }
+    }
+
+    /// Each of [`Claim::goals`] with each set of arrivals.
+    fn cases<'a>(&'a self, goals: &'a [Goal]) -> Vec<Case<'a>> {
+        let assumptions = &self.assumptions;
+        let cases = |can: bool, arrivals: &'a [(usize, usize)], opposed: &'a [Arrival]| {
+            goals.iter().map(move |goal| Case { assumptions, can, goal, arrivals, opposed })
+        };
+        match &self.kind {
+            Kind::Forcing(Forcing { can, arrivals, opposed, .. }) => {
+                arrivals.iter().flat_map(|arrivals| cases(*can, arrivals, opposed)).collect()
+            }
+            kind => cases(!matches!(kind, Kind::Value(Value::Draw)), &[], &[]).collect(),
+        }
     }
 
     /// How a failure differs from the one that the claim expects.

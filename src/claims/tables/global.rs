@@ -11,7 +11,7 @@ use crate::model::constraint_puzzle::{ConstraintPuzzle, Joining, Shown};
 use crate::model::limits::Stop;
 
 /// The tallies that the solutions have; `None` if they are only claimed to have the same one.
-pub(super) struct Tallies(Option<BTreeSet<u64>>);
+pub(super) struct Tallies(pub Option<BTreeSet<u64>>);
 
 impl Tallies {
     pub fn read(item: &Item, game: &dyn ConstraintPuzzle) -> Result<Self> {

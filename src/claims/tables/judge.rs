@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::{Claim, Demand, Kind, OfSolutions};
-use crate::behaviour::compare::profiles::ProfileComparison;
+use crate::behaviour::compare::profiles::{ProfileComparison, Unchecked};
 use crate::behaviour::demand::violated;
 use crate::behaviour::profiles::{Profiles, spelled};
 use crate::claims::partner::NO_PORTS;
@@ -59,7 +59,8 @@ pub(crate) fn compare(
     pinned: Option<&[usize]>,
     budget: &Budget,
 ) -> Finding {
-    let (holds, evidence) = meets(&comparison.demands(rows, budget)?, table, game, pinned);
+    let (holds, evidence) =
+        meets(&comparison.demands(rows, &mut Unchecked(budget))?, table, game, pinned);
     let vacuous = match holds {
         false => return Ok((false, evidence)),
         true if !table.iter().any(Profile::is_solvable) => NO_SOLUTION,

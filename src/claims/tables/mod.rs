@@ -3,6 +3,7 @@
 //! Whatever a claim says of the profile table comes down to [`Demand`]s: bounds on the number of
 //! solutions in some rows. Judging and synthesis both work on those alone.
 
+mod certify;
 mod global;
 mod judge;
 mod keys;
@@ -12,7 +13,7 @@ pub(crate) mod solution;
 use super::Heading;
 use super::partner::Partner;
 use crate::behaviour::compare::PortMap;
-use crate::behaviour::compare::profiles::ProfileComparison;
+use crate::behaviour::compare::profiles::{ProfileComparison, Unchecked};
 pub(crate) use crate::behaviour::demand::Demand;
 use crate::model::condition::Condition;
 use crate::model::constraint_puzzle::Port;
@@ -65,7 +66,9 @@ impl Claim {
     pub fn demands(&self, budget: &Budget) -> Limited<Option<Vec<Demand>>> {
         Ok(match &self.kind {
             Kind::Demands(demands) => Some(demands.clone()),
-            Kind::Compared(claim) => Some(claim.comparison().demands(&claim.rows, budget)?),
+            Kind::Compared(claim) => {
+                Some(claim.comparison().demands(&claim.rows, &mut Unchecked(budget))?)
+            }
             Kind::Solutions(_) | Kind::Tallies(_) | Kind::Joinings(_) => None,
         })
     }

@@ -11,7 +11,7 @@ use crate::format::{Result, Source};
 use crate::model::limits::{Budget, CriticalSection};
 use crate::render::words::counted;
 use crate::synth::result::Synthesis;
-use crate::synth::sketch::{Progress, Sketch};
+use crate::synth::sketch::{Ending, Progress, Sketch};
 
 #[derive(Args)]
 #[group(skip)]
@@ -58,9 +58,13 @@ pub(super) fn run(command: &super::Arguments, path: &Path, settings: &Settings) 
     let ending = sketch.search(fewest, &mut progress, &mut on_progress, settings)?;
     checkpoint.iter_mut().try_for_each(|file| file.save_value(&progress))?;
 
+    if let Ending::Refuted(formula, drat) = &ending {
+        let name = if progress.best.is_some() { "no-fewer" } else { "none" };
+        command.proofs.save_drat(name, "no other way to fill the holes is left", formula, drat)?;
+    }
     let finished = |best| sketch.finish(best, |file| command.path_to(file));
     let gadget = progress.best.as_deref().map(finished);
-    let result = Synthesis::of_sketch(&sketch, fewest, &progress, ending, gadget);
+    let result = Synthesis::of_sketch(&sketch, fewest, &progress, ending, gadget, settings.certify);
     // The search has already judged the gadget within the limits. Checking it again has no time
     // limit, so that a timeout cannot lose it.
     let _uninterrupted = result.gadget.is_some().then(CriticalSection::enter);

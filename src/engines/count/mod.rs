@@ -18,6 +18,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
+use crate::check::solutions::refutes;
 use crate::engines::sat::proof;
 use crate::model::condition::Condition;
 use crate::model::constraint_graph::ConstraintGraph;
@@ -280,9 +281,7 @@ impl<'a> PuzzleSolver<'a> {
         let formula = certificate.formula();
         certificate.drat = proof::refute(&formula, self.budget)?
             .ok_or_else(|| Stop::bug("two runs of the solver disagree"))?;
-        let sound = proof::proves(&formula, &certificate.drat, |step| self.budget.tick(step))?;
-        ensure(sound, "the solver's proof does not check")?;
-        Ok(certificate)
+        refutes(&certificate.drat, &formula, self.budget).map(|()| certificate)
     }
 }
 

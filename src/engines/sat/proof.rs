@@ -1,14 +1,12 @@
-//! DRAT proofs that a formula has no model: made by the solver, and checked by `dratify`, which
-//! shares no code with it.
+//! The solver's DRAT proof that a formula has no model. `check::solutions` checks it.
 
 use std::cell::RefCell;
 use std::fmt::Write;
 use std::rc::Rc;
 
 use cadical_sys::ProofTracer;
-use dratify::Checker;
 
-use crate::model::formula::{Formula, Literal};
+use crate::model::formula::Formula;
 use crate::model::limits::{Budget, Limited};
 use crate::model::solver::Solver;
 
@@ -56,39 +54,11 @@ pub(crate) fn refute(formula: &Formula, budget: &Budget) -> Limited<Option<Strin
     Ok((!is_satisfiable).then(|| proof.take().0))
 }
 
-/// Whether `proof` derives the empty clause from `formula`. `tick` is called at each step, and
-/// may stop the check.
-pub(crate) fn proves<E>(
-    formula: &Formula,
-    proof: &str,
-    tick: impl Fn(usize) -> Result<(), E>,
-) -> Result<bool, E> {
-    let code = |literal: &Literal| literal.index() as u32;
-    let clauses: Vec<Vec<_>> = formula.clauses().map(|c| c.iter().map(code).collect()).collect();
-    let mut checker = Checker::new(formula.variables() as u32, &clauses, true, true);
-    for (step, line) in proof.lines().enumerate() {
-        tick(step)?;
-        let deletion = line.strip_prefix('d');
-        let numbers = deletion.unwrap_or(line).split_whitespace().map(str::parse);
-        let Ok(mut numbers) = numbers.collect::<Result<Vec<i32>, _>>() else { return Ok(false) };
-        if numbers.pop() != Some(0) || numbers.contains(&0) || numbers.contains(&i32::MIN) {
-            return Ok(false);
-        }
-        let clause: Vec<_> = numbers
-            .into_iter()
-            .map(|n| code(&Literal::of(n.unsigned_abs() as usize - 1).is(n > 0)))
-            .collect();
-        if !checker.check_step(deletion.is_some(), &clause) {
-            return Ok(false);
-        }
-    }
-    Ok(checker.check_step(false, &[]))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::formula::ClauseSink;
+    use crate::check::solutions::refutes;
+    use crate::model::formula::{ClauseSink, Literal};
 
     fn pigeons(count: usize, holes: usize) -> Formula {
         let sits = |pigeon, hole| Literal::of(pigeon * holes + hole);
@@ -102,20 +72,20 @@ mod tests {
 
     #[test]
     fn a_proof_is_accepted_and_its_forgeries_are_not() {
-        let accepts = |formula: &Formula, proof: &str| proves::<()>(formula, proof, |_| Ok(()));
         let formula = pigeons(6, 5);
         let budget = Budget::new(None, None, None, None);
+        let accepts = |formula: &Formula, proof: &str| refutes(proof, formula, &budget).is_ok();
         let proof = refute(&formula, &budget).unwrap().expect("there is no model");
-        assert_eq!(accepts(&formula, &proof), Ok(true));
+        assert!(accepts(&formula, &proof));
 
         let lines: Vec<_> = proof.lines().collect();
         let cut = lines[..lines.len() / 4].join("\n");
-        for forgery in ["", "0\n", "1 0\n-1 0\n0\n", "nonsense\n", &cut] {
-            assert_eq!(accepts(&formula, forgery), Ok(false), "{forgery}");
+        for forgery in ["", "0\n", "1 0\n-1 0\n0\n", "nonsense\n", "2147483647 0\n", &cut] {
+            assert!(!accepts(&formula, forgery), "{forgery}");
         }
         let mut weaker = Formula::with_variables(formula.variables());
         formula.clauses().skip(1).for_each(|clause| weaker.clause(clause.iter().copied()));
-        assert_eq!(accepts(&weaker, &proof), Ok(false));
+        assert!(!accepts(&weaker, &proof));
         assert_eq!(refute(&weaker, &budget), Ok(None));
     }
 }

@@ -14,7 +14,8 @@ use crate::model::condition::{Condition, Proposition, Statement, quoted};
 use crate::model::constraint_graph::ConstraintGraph;
 use crate::model::guarded::GuardedSystem;
 use crate::model::moves::{
-    Direction, Move, MoveGame, Start, State, Successors, TransitionSystem, Visitor,
+    Direction, Move, MoveGame, MoveVisitor, Start, State, Successors, TransitionSystem, Visitor,
+    try_moves,
 };
 use crate::model::picture::Drawing;
 use crate::model::scene::Scene;
@@ -74,7 +75,7 @@ impl Automata {
         state
     }
 
-    fn only_initial_state(&self, network: &Network, start: usize) -> State {
+    fn network_state(&self, network: &Network, start: usize) -> State {
         let mut edges = vec![0; self.product.graph.words()];
         for (edge, &side) in network.starts[start].sides.iter().enumerate() {
             bits::set(&mut edges, edge, side);
@@ -120,7 +121,7 @@ impl TransitionSystem for Automata {
 
     fn initial_states(&self, start: usize, visit: &mut Visitor<'_>) -> ControlFlow<()> {
         match &self.edges {
-            Edges::Network(network) => visit(Some(&self.only_initial_state(network, start))),
+            Edges::Network(network) => visit(Some(&self.network_state(network, start))),
             Edges::Graph(game) => game.initial_states(start, &mut |edges| {
                 visit(edges.map(|edges| self.at_start(start, edges)).as_deref())
             }),
@@ -165,7 +166,7 @@ impl MoveGame for Automata {
 
     fn is_initial(&self, start: usize, state: &[u64]) -> bool {
         match &self.edges {
-            Edges::Network(network) => state == self.only_initial_state(network, start),
+            Edges::Network(network) => state == self.network_state(network, start),
             Edges::Graph(game) => {
                 state.len() == self.words()
                     && game.is_initial(start, self.edge_words(state))
@@ -198,6 +199,15 @@ impl MoveGame for Automata {
             }
         }
         Ok(next)
+    }
+
+    fn legal_moves(&self, state: &[u64], visit: &mut MoveVisitor<'_>) -> Result<(), String> {
+        try_moves(self, state, 0..self.product.move_count, visit)
+    }
+
+    fn only_initial_state(&self, start: usize) -> Option<State> {
+        let Edges::Network(network) = &self.edges else { return None };
+        Some(self.network_state(network, start))
     }
 
     /// The edge, or `tau`; and then the ends of each arc, unless the edge alone settles them.
@@ -293,7 +303,7 @@ impl MoveGame for Automata {
 
     fn draw(&self, start: usize) -> Drawing {
         match &self.edges {
-            Edges::Network(network) => self.scene(&self.only_initial_state(network, start)).drawing,
+            Edges::Network(network) => self.scene(&self.network_state(network, start)).drawing,
             Edges::Graph(game) => {
                 let state = self.at_start(start, &[]);
                 drawing::with_nodes(game.draw(start), &self.product, &state)

@@ -7,7 +7,7 @@ use super::drawing;
 use super::rules::{Action, Klondike, Property, Step};
 use crate::format::{Error, Result, keyword, same_keyword};
 use crate::model::condition::{Condition, Statement};
-use crate::model::moves::{Move, MoveGame, Start, State};
+use crate::model::moves::{Move, MoveGame, MoveVisitor, Start, State, TransitionSystem};
 use crate::model::picture::Drawing;
 use crate::model::puzzle::Puzzle;
 use crate::model::scene::Scene;
@@ -75,6 +75,27 @@ impl MoveGame for Klondike {
         let mut position = self.unpacked(state);
         self.apply(&mut position, self.action(action))?;
         Ok(self.packed(&position))
+    }
+
+    fn legal_moves(&self, state: &[u64], visit: &mut MoveVisitor<'_>) -> Result<(), String> {
+        let steps = |piece: usize| {
+            let onto = (0..self.parents[piece].len()).map(Step::Onto);
+            let others = [Step::TurnUp, Step::Home, Step::Gap, Step::Port];
+            onto.chain(others).map(move |step| Action::Of(piece, step))
+        };
+        let position = self.unpacked(state);
+        for action in (0..self.pieces()).flat_map(steps).chain([Action::Draw, Action::Redeal]) {
+            let mut next = position.clone();
+            if self.apply(&mut next, action).is_ok() {
+                let number = self.number(action).ok_or("a legal move has no number")?;
+                visit(self.label(number), &self.packed(&next));
+            }
+        }
+        Ok(())
+    }
+
+    fn only_initial_state(&self, _: usize) -> Option<State> {
+        Some(self.packed(&self.deal.position))
     }
 
     fn move_name(&self, action: Move) -> String {

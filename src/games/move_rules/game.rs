@@ -20,7 +20,7 @@ use crate::model::board::bounds;
 use crate::model::condition::{Condition, Proposition, Statement};
 use crate::model::guarded::{CompiledSystem, GuardedSystem};
 use crate::model::moves::{
-    Direction, Move, MoveGame, Start, State, Successors, TransitionSystem, Visitor,
+    Direction, Move, MoveGame, MoveVisitor, Start, State, Successors, TransitionSystem, Visitor,
 };
 use crate::model::numbering::Numbering;
 use crate::model::picture::Drawing;
@@ -254,6 +254,20 @@ impl MoveGame for BoardGame {
             return Err("it does not turn the port that it is said to".into());
         }
         self.state(&after).ok_or_else(|| "it leads to a position that no state stands for".into())
+    }
+
+    fn legal_moves(&self, state: &[u64], visit: &mut MoveVisitor<'_>) -> Result<(), String> {
+        for (after, port) in self.interpreter().legal_moves(&self.position(state))? {
+            visit(
+                port,
+                &self.state(&after).ok_or("a move leads to a position that no state stands for")?,
+            );
+        }
+        Ok(())
+    }
+
+    fn only_initial_state(&self, start: usize) -> Option<State> {
+        Some(self.initial[start].clone())
     }
 
     fn move_name(&self, action: Move) -> String {

@@ -93,6 +93,24 @@ impl Interpreter<'_> {
         Ok((after, turned.first().copied()))
     }
 
+    /// What [`Interpreter::play`] returns for each legal move. The error is the first fault.
+    pub fn legal_moves(
+        &self,
+        before: &[Content],
+    ) -> Result<Vec<(Position, Option<usize>)>, String> {
+        let mut attempts = self.attempts(&self.rules.moves, before);
+        // This spares `play` the wording of why a rule does not match.
+        attempts.retain(|it| self.apply(before, &self.rules.moves[it.rule], it).is_ok());
+        for attempt in attempts.iter_mut().filter(|it| self.rules.moves[it.rule].is_everywhere) {
+            (attempt.site, attempt.lengths) = (Site::Everywhere(attempt.site.side()), Vec::new());
+        }
+        attempts.sort_unstable();
+        attempts.dedup();
+        let played = attempts.iter().map(|attempt| self.play(before, attempt));
+        let legal = played.filter(|played| !matches!(played, Err(Refusal::Illegal(_))));
+        legal.map(|played| played.map_err(|fault| fault.to_string())).collect()
+    }
+
     /// Lets a position settle, and refuses it if it then has a forbidden pattern.
     fn at_rest(&self, position: Position) -> Result<Position, Refusal> {
         let position = self.repeat(position, &self.rules.settling, None)?;
@@ -161,9 +179,20 @@ impl Interpreter<'_> {
                         terms.iter().take_while(|(term, _)| term.accepts_no_cell()).count();
                     let margin = Spot::new(1, 1).times(margin as i32);
                     for &side in &rule.directions {
-                        sites.extend(
-                            (low - margin).to(high + margin).map(|it| Site::Line(side, it)),
-                        );
+                        let may_begin = |&spot: &Spot| {
+                            let cell = self.layout.cell_at(spot);
+                            match rule.shape_path {
+                                Some(_) => cell.is_some_and(|it| {
+                                    matches!(position[it.index()], Content::Anchor(_))
+                                }),
+                                None => terms
+                                    .iter()
+                                    .take(1)
+                                    .all(|it| self.passes(position, cell, it.0, side)),
+                            }
+                        };
+                        let spots = (low - margin).to(high + margin).filter(may_begin);
+                        sites.extend(spots.map(|it| Site::Line(side, it)));
                     }
                 }
                 let attempt = |site| Attempt { rule: index, site, lengths: lengths.clone() };

@@ -15,7 +15,7 @@ use crate::model::condition::{BAR, Condition, Proposition, Statement, quoted};
 use crate::model::constraint_graph::ConstraintGraph;
 use crate::model::guarded::GuardedSystem;
 use crate::model::moves::{
-    Direction, Move, MoveGame, Start, State, Successors, TransitionSystem, Visitor,
+    Direction, Move, MoveGame, MoveVisitor, Start, State, Successors, TransitionSystem, Visitor,
 };
 use crate::model::picture::{Drawing, DrawnGraph};
 use crate::model::scene::Scene;
@@ -69,6 +69,16 @@ impl ConstraintLogic {
         let heads = self.incidence[vertex].iter();
         let heads = heads.filter_map(|&edge| self.graph.edges[edge].end(bits::get(state, edge)));
         heads.filter(|head| head.vertex == vertex).map(|head| head.weight).sum()
+    }
+
+    /// The error is a vertex that then lacks inflow.
+    fn reverse(&self, state: &mut [u64], edge: usize) -> Result<(), usize> {
+        bits::flip(state, edge);
+        if self.constraints.bounded {
+            bits::set(state, self.constraints.used_bit(edge), true);
+        }
+        let mut ends = self.graph.edges[edge].ends.iter().flatten().map(|end| end.vertex);
+        ends.find(|&vertex| self.inflow(state, vertex) < self.needs[vertex]).map_or(Ok(()), Err)
     }
 
     fn is_reversed(&self, state: &[u64], edge: usize) -> bool {
@@ -136,20 +146,26 @@ impl MoveGame for ConstraintLogic {
             return Err(format!("`{}` has been reversed already", edge.name));
         }
         let mut next = state.to_vec();
-        bits::flip(&mut next, id);
-        if self.constraints.bounded {
-            bits::set(&mut next, self.constraints.used_bit(id), true);
-        }
-        for vertex in edge.ends.iter().flatten().map(|end| end.vertex) {
+        self.reverse(&mut next, id).map_err(|vertex| {
             let (inflow, need) = (self.inflow(&next, vertex), self.needs[vertex]);
-            if inflow < need {
-                let name = &self.graph.vertices[vertex].name;
-                return Err(format!(
-                    "the vertex `{name}` would have inflow {inflow}, and needs {need}"
-                ));
+            let name = &self.graph.vertices[vertex].name;
+            format!("the vertex `{name}` would have inflow {inflow}, and needs {need}")
+        })?;
+        Ok(next)
+    }
+
+    fn legal_moves(&self, state: &[u64], visit: &mut MoveVisitor<'_>) -> Result<(), String> {
+        let mut next = state.to_vec();
+        for (id, edge) in self.graph.edges.iter().enumerate() {
+            next.copy_from_slice(state);
+            if !edge.is_loop()
+                && !self.is_reversed(state, id)
+                && self.reverse(&mut next, id).is_ok()
+            {
+                visit(self.port_of_edge[id], &next);
             }
         }
-        Ok(next)
+        Ok(())
     }
 
     fn move_name(&self, action: Move) -> String {

@@ -13,7 +13,9 @@ use super::{AgentSystem, FlatNetwork, MotionTable, Transition, Traversal, drawin
 use crate::format::{Error, Result};
 use crate::model::condition::{Condition, Proposition, Statement};
 use crate::model::guarded::{Action, CompiledSystem, GuardedSystem, Label, Update, VariableId};
-use crate::model::moves::{Move, MoveGame, Start, State, Successors, TransitionSystem, Visitor};
+use crate::model::moves::{
+    Move, MoveGame, MoveVisitor, Start, State, Successors, TransitionSystem, Visitor, try_moves,
+};
 use crate::model::picture::Drawing;
 use crate::model::scene::{Area, Handle, Scene};
 
@@ -112,10 +114,6 @@ impl CompiledNetwork {
         AGENT.is(OUTSIDE)
     }
 
-    pub fn is_outside(&self, state: &[u64]) -> bool {
-        self.get(state, AGENT) == OUTSIDE
-    }
-
     /// The moves with which a traversal begins and ends.
     pub fn ends(&self, traversal: Traversal) -> [Move; 2] {
         let ports = self.flat.ports.len();
@@ -189,6 +187,14 @@ impl TransitionSystem for CompiledNetwork {
 }
 
 impl AgentSystem for CompiledNetwork {
+    fn is_outside(&self, state: &[u64]) -> bool {
+        self.get(state, AGENT) == OUTSIDE
+    }
+
+    fn single_steps(&self, state: &[u64], visit: &mut MoveVisitor<'_>) -> Result<(), String> {
+        self.legal_moves(state, visit)
+    }
+
     fn accepts(&self, state: &[u64]) -> bool {
         let mut parts = self.tables.iter().enumerate();
         parts.all(|(part, (table, _))| table.accepting[self.get(state, variable_of(part)) as usize])
@@ -248,6 +254,22 @@ impl MoveGame for CompiledNetwork {
             }
         }
         Ok(next)
+    }
+
+    fn legal_moves(&self, state: &[u64], visit: &mut MoveVisitor<'_>) -> Result<(), String> {
+        let agent = self.get(state, AGENT).checked_sub(1);
+        let at_ports = 0..(self.flat.ports.len() + self.traversals.len()) as Move;
+        let parts = self.flat.parts.iter().enumerate();
+        let near = parts.filter(|(_, part)| agent.is_some_and(|node| part.nodes.contains(&node)));
+        let crossings = near.flat_map(|(part, _)| {
+            let leaving = self.tables[part].0.leaving(self.get(state, variable_of(part)));
+            leaving.map(move |at| self.first_moves[part] + at as Move)
+        });
+        try_moves(self, state, at_ports.chain(crossings), visit)
+    }
+
+    fn only_initial_state(&self, _: usize) -> Option<State> {
+        Some(self.initial())
     }
 
     fn move_name(&self, action: Move) -> String {

@@ -12,7 +12,7 @@ mod table;
 
 use std::sync::Arc;
 
-use super::moves::{Move, TransitionSystem};
+use super::moves::{Move, MoveVisitor, TransitionSystem};
 use crate::format::{Error, Item, Result, Word};
 pub(crate) use compiled::CompiledNetwork;
 pub(crate) use flat::FlatNetwork;
@@ -73,6 +73,12 @@ pub(crate) struct Postselection {
 /// it about. A move that takes it out again has the [`Traversal::label`] of the ports by which it
 /// came and went. The states of the table are those in which the agent is outside.
 pub(crate) trait AgentSystem: TransitionSystem {
+    fn is_outside(&self, state: &[u64]) -> bool;
+
+    /// Every move of the agent by the plain rules. Where [`TransitionSystem::moves`] takes a whole
+    /// walk at once, this takes one step, and so has more states in which the agent is inside.
+    fn single_steps(&self, state: &[u64], visit: &mut MoveVisitor<'_>) -> Result<(), String>;
+
     /// Whether a state in which the agent is outside accepts.
     fn accepts(&self, state: &[u64]) -> bool;
 

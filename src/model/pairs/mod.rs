@@ -12,7 +12,9 @@ pub(crate) use tiles::Tiles;
 
 use super::condition::{Condition, Proposition, Statement};
 use super::locks::WON;
-use super::moves::{Move, MoveGame, Start, State, Successors, TransitionSystem, Visitor};
+use super::moves::{
+    Move, MoveGame, MoveVisitor, Start, State, Successors, TransitionSystem, Visitor, try_moves,
+};
 use super::picture::Drawing;
 use super::puzzle::{Pairing, Pruning, Puzzle};
 use super::scene::Scene;
@@ -191,6 +193,19 @@ impl<B: PairRules> MoveGame for PairGame<B> {
         let mut next = state.to_vec();
         pair.into_iter().for_each(|tile| bits::set(&mut next, tile, false));
         Ok(next)
+    }
+
+    fn legal_moves(&self, state: &[u64], visit: &mut MoveVisitor<'_>) -> Result<(), String> {
+        let tiles = self.0.tiles();
+        let there = Vec::from_iter((0..tiles.len()).filter(|&tile| bits::get(state, tile)));
+        let pairs = there.iter().flat_map(|&low| there.iter().map(move |&high| [low, high]));
+        let matching = pairs
+            .filter(|&[low, high]| low <= high && tiles.set(low).label == tiles.set(high).label);
+        try_moves(self, state, matching.map(|pair| tiles.action(pair)), visit)
+    }
+
+    fn only_initial_state(&self, _: usize) -> Option<State> {
+        Some(self.full())
     }
 
     fn move_name(&self, action: Move) -> String {

@@ -39,6 +39,8 @@ fn report(report: &Report) -> String {
 pub(crate) fn judgement(claim: &Judgement, starts: bool) -> String {
     let mut text = paragraph(&format!("  {}: ", words::verdict(claim)), &claim.heading.says);
     let why = claim.heading.why.iter().map(|why| ("note", why.clone()));
+    let why =
+        why.chain(claim.why_not_certified().map(|why| ("proof", format!("not certified: {why}"))));
     for (label, line) in words::evidence(&claim.evidence, starts).into_iter().chain(why) {
         let head = format!("{:9}{:9}", "", format!("{label}: "));
         if label == "from" && line.contains('\n') {

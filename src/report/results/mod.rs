@@ -109,8 +109,10 @@ pub struct Claim {
     /// Solutions that show the verdict, in a game that is filled in.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub solutions: Vec<Board>,
-    /// Whether a proof of the verdict has been checked.
+    /// If certificates were asked for, whether a checked one bears the verdict out.
     pub certified: Option<bool>,
+    /// Why none does.
+    pub why_not_certified: Option<String>,
 }
 
 /// A solution of a game that is filled in. It displays as the terminal shows it, and serialises in
@@ -201,7 +203,8 @@ impl Claim {
             within_parts: evidence.within_parts.clone(),
             shortest: is_search_path.then_some(!evidence.may_be_longer),
             solutions: boards.collect(),
-            certified: evidence.certificate.as_ref().map(|_| true),
+            certified: claim.certified.as_ref().map(Result::is_ok),
+            why_not_certified: claim.why_not_certified(),
         }
     }
 }

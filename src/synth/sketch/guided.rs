@@ -282,6 +282,7 @@ impl Search<'_> {
     }
 }
 
+/// If the search ends because the synthesiser has no model, this returns its clauses.
 pub(super) fn search(
     sketch: &Sketch,
     template: &Template,
@@ -290,7 +291,7 @@ pub(super) fn search(
     progress: &mut Progress,
     listener: &mut Listener<'_>,
     settings: &Settings,
-) -> Limited<()> {
+) -> Limited<Option<Formula>> {
     let budget = &settings.budget;
     let (mut formula, copies) = synthesiser(template, specification)?;
     let pieces = sketch.holes.iter().zip(&template.holes).map(|(hole, options)| {
@@ -301,11 +302,11 @@ pub(super) fn search(
     let pieces: Vec<_> = pieces.map(|piece| (piece, 1)).collect();
     let more_than =
         if fewest { formula.counter(pieces.len() as u64, &pieces)? } else { Vec::new() };
-    let mut synthesiser = Solver::of(&formula, budget)?;
     for clause in &progress.learnt {
-        synthesiser
+        formula
             .clause(clause.iter().map(|&index| Literal::of(index as usize / 2).is(index % 2 == 0)));
     }
+    let mut synthesiser = Solver::of(&formula, budget)?;
 
     let mut rules = template.formula.clone();
     let rows = specification
@@ -324,13 +325,16 @@ pub(super) fn search(
         Verifier { template, solver: Solver::of(&rules, budget)?, options: Vec::new() };
     loop {
         match progress.best.as_ref().map(|best| sketch.pieces(best)) {
-            Some(count) if count == 0 || !fewest => return Ok(()),
-            Some(count) => synthesiser.clause([!more_than[count - 1]]),
+            Some(count) if count == 0 || !fewest => return Ok(None),
+            Some(count) => {
+                formula.clause([!more_than[count - 1]]);
+                synthesiser.clause([!more_than[count - 1]]);
+            }
             None => {}
         }
         budget.check(0)?;
         if !synthesiser.decide(&[])? {
-            return Ok(());
+            return Ok(Some(formula));
         }
         let chosen =
             |options: &Vec<Literal>| options.iter().position(|&option| synthesiser.value(option));
@@ -353,6 +357,7 @@ pub(super) fn search(
         learnt_clauses.push(verifier.options.iter().map(|&option| !option).collect());
         for clause in learnt_clauses {
             progress.learnt.push(clause.iter().map(|literal| literal.index() as u32).collect());
+            formula.clause(clause.iter().copied());
             synthesiser.clause(clause);
         }
         progress.tried += 1;

@@ -14,8 +14,10 @@ use std::time::Duration;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
+use crate::check::solutions::refutes;
 use crate::claims::tables::Claim;
 use crate::engines::options::Settings;
+use crate::engines::sat::proof;
 use crate::format::{Item, Result, Table, same_keyword};
 use crate::games::Gadget;
 use crate::model::formula::Formula;
@@ -44,6 +46,8 @@ pub(crate) type Listener<'a> = dyn FnMut(&Progress) -> Result<()> + 'a;
 pub(crate) enum Ending {
     /// [`Progress::best`] is the answer.
     Complete,
+    /// The same, with a checked DRAT proof that this formula of the remaining candidates has no model.
+    Refuted(Box<Formula>, String),
     /// No gadget whatever could meet the claims.
     Contradiction(String),
     Limit(Stop),
@@ -63,6 +67,10 @@ impl Sketch {
         listener: &mut Listener<'_>,
         settings: &Settings,
     ) -> Result<Ending> {
+        let (certify, settings) = (
+            settings.certify,
+            &Settings { certify: false, proves_rows: false, ..settings.clone() },
+        );
         let mut search = || -> Limited<Ending> {
             let sample = self.sample(settings)?;
             if let Some(why) = contradiction(&sample.claims) {
@@ -83,7 +91,7 @@ impl Sketch {
                 None => None,
             };
             // A checkpoint of an exhaustive search goes on as one, even if there is a template now.
-            match specification
+            let remaining = match specification
                 .filter(|specification| specification.can_guide() && progress.last.is_none())
                 .and_then(|specification| Some((self.template(settings)?, specification)))
             {
@@ -96,9 +104,13 @@ impl Sketch {
                     listener,
                     settings,
                 )?,
-                None => exhaustive::search(self, progress, listener, settings)?,
-            }
-            Ok(Ending::Complete)
+                None => exhaustive::search(self, progress, listener, settings).map(|()| None)?,
+            };
+            let Some(formula) = remaining.filter(|_| certify) else { return Ok(Ending::Complete) };
+            let drat = proof::refute(&formula, &settings.budget)?;
+            let drat = drat.ok_or_else(|| Stop::bug("two runs of the solver disagree"))?;
+            refutes(&drat, &formula, &settings.budget)?;
+            Ok(Ending::Refuted(formula.into(), drat))
         };
         match search() {
             Ok(ending) => Ok(ending),

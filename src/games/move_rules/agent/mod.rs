@@ -18,7 +18,9 @@ use crate::format::rule_file::RuleFile;
 use crate::format::{Result, Table};
 use crate::model::condition::{Condition, Proposition};
 use crate::model::motion::{AgentSystem, Body, MotionGadget, Traversal};
-use crate::model::moves::{Move, MoveGame, State, Successors, TransitionSystem, Visitor};
+use crate::model::moves::{
+    Move, MoveGame, MoveVisitor, State, Successors, TransitionSystem, Visitor,
+};
 use regions::Regions;
 
 /// The key that makes a board a motion-planning gadget.
@@ -198,6 +200,29 @@ impl TransitionSystem for AgentBoard {
 }
 
 impl AgentSystem for AgentBoard {
+    fn is_outside(&self, state: &[u64]) -> bool {
+        split(state).1 == OUTSIDE
+    }
+
+    fn single_steps(&self, state: &[u64], visit: &mut MoveVisitor<'_>) -> Result<(), String> {
+        let ((inner, entrance), count) = (split(state), self.ports.len());
+        let with = |inner: &[u64], entrance: u64| [inner, &[entrance]].concat();
+        if entrance == OUTSIDE {
+            for port in 0..count {
+                visit(None, &with(&self.moved(inner, self.ends[0], port), port as u64 + 1));
+            }
+            return Ok(());
+        }
+        let position = self.game.position(inner);
+        for (exit, &end) in (0..).zip(&self.ends) {
+            if position[end.index()] == Content::Word(self.player) {
+                let label = Traversal { entrance: entrance as u32 - 1, exit }.label(count);
+                visit(Some(label as usize), &with(&self.moved(inner, end, 0), OUTSIDE));
+            }
+        }
+        self.game.legal_moves(inner, &mut |_, next| visit(None, &with(next, entrance)))
+    }
+
     fn accepts(&self, state: &[u64]) -> bool {
         let position = self.without_player(split(state).0, self.ends[0]);
         self.goal.as_ref().is_none_or(|goal| satisfies(&position, goal))
