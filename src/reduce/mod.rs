@@ -93,7 +93,7 @@ struct Construction {
 /// How a solution gives an assignment, as conditions that a claim could have.
 #[derive(Default)]
 struct Decoder {
-    /// In a game of moves, the variables are read as soon as this holds. Elsewhere it is empty.
+    /// In a game of moves, the variables are read as soon as this holds. It may be empty.
     when: String,
     /// For each variable that matters, the condition that it is true. The others may have any value.
     truths: Vec<(usize, String)>,

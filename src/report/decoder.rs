@@ -4,7 +4,7 @@ use crate::format::{Header, Item, Result, Table};
 use crate::model::condition::{Condition, Proposition, Statement};
 
 pub(super) struct Decoder {
-    /// A game of moves is read in the first state that meets this, or else in its last.
+    /// A game of one player's moves is read in the first state that meets this, or else in its last.
     when: Option<Condition>,
     /// The name of each variable, and the condition that it is true.
     variables: Vec<(String, Condition)>,
@@ -22,17 +22,6 @@ impl Decoder {
             variables.push((name.name()?.to_owned(), condition(truth)?));
         }
         Ok(Self { when: table.optional("when", condition)?, variables })
-    }
-
-    /// The same for a game of which only the end is read, and which therefore has no `when`.
-    pub fn read_for_end(
-        table: &Table,
-        meaning: &dyn Fn(&Statement<'_>) -> Result<Condition>,
-    ) -> Result<Self> {
-        match table.get("when") {
-            Some(when) => Err(when.error("only a game in which one player moves has a `when`")),
-            None => Self::read(table, meaning),
-        }
     }
 
     pub fn is_due(&self, is_true: &dyn Fn(Proposition) -> bool) -> bool {

@@ -258,8 +258,7 @@ impl Solution {
         if settings.start.is_some() {
             return Err(Error::new("a puzzle that is filled in has no starts").into());
         }
-        let decoder =
-            decoder.map(|it| Decoder::read_for_end(it, &|it| game.statement(it))).transpose()?;
+        let decoder = decoder.map(|it| Decoder::read(it, &|it| game.statement(it))).transpose()?;
         let found = claims::tables::solution::solve(game, settings)?;
         self.assignment = decoder
             .zip(found.solution.as_ref())
@@ -297,8 +296,7 @@ impl Solution {
             return Err(error.help("`explore FILE --count` counts its positions").into());
         }
         settings.refuse_start()?;
-        let decoder =
-            decoder.map(|it| Decoder::read_for_end(it, &|it| game.statement(it))).transpose()?;
+        let decoder = decoder.map(|it| Decoder::read(it, &|it| game.statement(it))).transpose()?;
         let Decision { value, positions, initial, line, ending, strategies } =
             decision::decide(game, &settings.budget)??;
         let entry = |[position, action]: [String; 2]| StrategyMove { position, action };
