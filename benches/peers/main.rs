@@ -9,6 +9,7 @@ mod limits;
 mod measure;
 mod motion;
 mod one_player;
+mod pages;
 mod pencil;
 mod reduce;
 mod release;
@@ -32,6 +33,7 @@ const SUITES: &[(&str, fn())] = &[
     ("motion", motion::run),
     ("rules", rules::run),
     ("pencil", pencil::run),
+    ("pages", pages::run),
     ("reduce", reduce::run),
     ("crossover", explicit::crossover),
     ("bounded", explicit::bounded),

@@ -166,6 +166,8 @@ pub(crate) struct Evidence {
     pub witness: Option<Vec<String>>,
     /// The same as values, in a one-player game.
     pub moves: Vec<crate::model::moves::Move>,
+    /// A winning line or a `legal` sequence, with the number of its start. Only a page shows it.
+    pub example: Option<(usize, crate::engines::question::Run)>,
     /// How many moves of the witness lead to the state that meets the claim's key `from`.
     pub moves_to_from: Option<usize>,
     /// The setting and the endgame that `from` is a state of, in a game of two players.

@@ -13,7 +13,6 @@ use super::{Status, console, files, input};
 use crate::engines::options::Settings;
 use crate::format::{Error, Result};
 use crate::games::Gadget;
-use crate::render::page::Home;
 use crate::render::{Format, View, json, profiles};
 use crate::report::{Report, engine_note};
 
@@ -103,7 +102,11 @@ fn once(arguments: &Arguments) -> Result<Status> {
         for (path, format) in outputs() {
             let output =
                 Output { gadget: &gadgets[0], report: &reports[0], view: arguments.view, settings };
-            match if several { Ok(as_json()) } else { output.document(format, Home::Alone) } {
+            match if several {
+                Ok(as_json())
+            } else {
+                output.document(format, arguments.watch.home())
+            } {
                 Ok(text) => files::write(path, &text)?,
                 Err(why) => status = status.max(Status::unwritten(path, &why)),
             }

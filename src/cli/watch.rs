@@ -8,6 +8,7 @@ use clap::Args;
 use super::{Status, console, gadgets, watchdog};
 use crate::format::Result;
 use crate::format::watch::{Stamp, read_by};
+use crate::render::page::Home;
 
 const POLL: Duration = Duration::from_millis(150);
 
@@ -19,6 +20,11 @@ pub(super) struct Watch {
 }
 
 impl Watch {
+    /// A page that is written while files are watched reloads itself when it is written again.
+    pub fn home(&self) -> Home {
+        if self.watch { Home::Watched } else { Home::Alone }
+    }
+
     /// Does `work` on the gadgets at `paths`: once, or until the process is ended.
     pub fn run(&self, paths: &[PathBuf], work: impl Fn() -> Result<Status>) -> Result<Status> {
         if !self.watch {

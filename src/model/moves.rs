@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use super::condition::{Condition, Proposition, Statement};
 use super::guarded::GuardedSystem;
 use super::picture::Drawing;
-use super::scene::Scene;
+use super::scene::{Scene, SystemScene};
 use crate::format::Result;
 
 /// A whole position in [`TransitionSystem::words`] words. Equal positions must have equal words.
@@ -224,6 +224,12 @@ pub(crate) trait MoveGame: TransitionSystem {
 
     /// The gadget as it stands in `state`, for a page to play.
     fn scene(&self, state: &[u64]) -> Scene;
+
+    /// The scenes of all states of [`TransitionSystem::guarded_system`]. A page that has these
+    /// interprets the system, and needs no recorded positions.
+    fn system_scene(&self) -> Option<SystemScene> {
+        None
+    }
 
     /// The position as one to be won, or why it is none. `None` for a constraint graph, which has a target.
     fn puzzle(&self) -> Option<Result<&dyn super::puzzle::Puzzle>> {

@@ -182,6 +182,17 @@ impl Shape {
         Self::text(centre, text, size.min(room / Label::from(text).width(1.0)), colour)
     }
 
+    /// One of its points.
+    pub fn anchor(&self) -> Point {
+        match self {
+            Self::Curve { points, .. } => points[0],
+            Self::Polygon { corners, .. } => corners.first().copied().unwrap_or_default(),
+            Self::Circle { centre, .. }
+            | Self::Rectangle { centre, .. }
+            | Self::Text { centre, .. } => *centre,
+        }
+    }
+
     /// Points whose bounding box holds the shape.
     fn extent(&self) -> Vec<Point> {
         let around = |centre: Point, size: Point| vec![centre - size * 0.5, centre + size * 0.5];
@@ -253,7 +264,7 @@ pub(crate) enum Drawing {
 }
 
 /// A graph to be drawn. The renderer chooses its layout.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct DrawnGraph {
     pub nodes: Vec<Node>,
     pub links: Vec<Link>,
@@ -271,7 +282,7 @@ pub(crate) enum Placement {
     Free,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Node {
     pub lines: Vec<Label>,
     pub look: Look,
@@ -296,7 +307,7 @@ pub(crate) enum Look {
     Outside(Option<Point>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Link {
     pub from: usize,
     pub to: usize,

@@ -59,9 +59,10 @@ pub(super) fn table(table: &ResultTable, last: impl Fn(usize) -> Option<String>)
     }
     for (number, row) in table.rows.iter().enumerate() {
         text += "</tr>\n<tr>";
-        for cell in row {
+        for (cell, name) in row.iter().zip(&table.head) {
             let class = class(matches!(cell, Cell::Number(_)));
-            text += &format!("<td{class}>{}</td>", escaped(&cell.to_string()));
+            let (name, cell) = (escaped(name), escaped(&cell.to_string()));
+            text += &format!("<td{class} data-column=\"{name}\">{cell}</td>");
         }
         text.extend(last(number).map(|html| format!("<td>{html}</td>")));
     }

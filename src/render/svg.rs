@@ -6,8 +6,6 @@ use crate::model::picture::{Colour, Label, Pen, Point, Shape, Term, point};
 
 const MARGIN: f64 = 14.0;
 const FONT: &str = r#"font-family="Helvetica, Arial, sans-serif" text-anchor="middle""#;
-/// In a page, a picture may shrink and grow by these factors to fit its column.
-const ZOOM: [f64; 2] = [0.45, 1.25];
 
 /// Text for an element or an attribute.
 pub(super) fn escaped(text: &str) -> String {
@@ -52,20 +50,17 @@ fn paint(fill: Option<Colour>, pen: Option<Pen>) -> Vec<(&'static str, String)> 
 }
 
 /// The corner and the size of a picture with its margin.
-fn view_box((corner, size): (Point, Point)) -> [f64; 4] {
+pub(super) fn view_box((corner, size): (Point, Point)) -> [f64; 4] {
     let [x, y] = [corner.x, corner.y].map(|edge| (edge - MARGIN).floor());
     let [width, height] = [size.x, size.y].map(|side| (side + 2.0 * MARGIN).ceil());
     [x, y, width, height]
 }
 
-/// The opening tag of a picture in a page. It scrolls rather than become too small to read.
+/// The opening tag of a picture in a page, whose script gives it a size.
 pub(super) fn inline(bounds: (Point, Point), title: &str) -> String {
     let [x, y, width, height] = view_box(bounds);
-    let [least, most] = ZOOM.map(|zoom| (zoom * width).round());
-    let fitting = short(62.0 * width / height);
     format!(
-        "<svg viewBox=\"{x} {y} {width} {height}\" {FONT} role=\"group\" aria-label=\"{title}\" \
-         style=\"min-width: {least}px; max-width: min({most}px, {fitting}vh)\">"
+        "<svg viewBox=\"{x} {y} {width} {height}\" {FONT} role=\"group\" aria-label=\"{title}\">"
     )
 }
 

@@ -33,48 +33,44 @@ fn wire(folder: &Folder, name: &str, port: &str) -> String {
 }
 
 #[test]
-fn the_report_of_the_half_crossover_has_every_state_and_move() {
+fn a_guarded_system_is_shipped_and_not_recorded() {
     let folder = Folder::new();
-    explore(&["report", HALF_CROSSOVER, "--out", &folder.path("")]).exits(0);
-    let film = film(&folder.read("half_crossover.html"));
-    let frames = film["frames"].as_array().unwrap();
-    let moves = frames.iter().flat_map(|frame| frame.as_array().unwrap()[2..].chunks(2));
-    assert_eq!(frames.len(), 2 * 1232);
-    assert_eq!(moves.filter(|step| step[1] != -1).count(), 2 * 3728);
+    let shipped = "crossover rush_hour/and token_sliding/or ncl_unbounded/protected_or motion/door";
+    for name in shipped.split(' ') {
+        let film = film(&written(&folder, "page.html", &[name]));
+        let count = |key: &str| film[key].as_array().unwrap().len();
+        assert_eq!([count("systems"), count("frames")], [1, 0], "{name}");
+    }
 }
 
 #[test]
-fn every_witness_of_the_reports_can_be_stepped_to_its_end() {
-    let (list, mut witnesses) = (explore(&["list"]).stdout, 0);
+fn a_small_game_that_is_recorded_has_every_state_and_move() {
+    let (folder, gadget) = (Folder::new(), "gadgets/klondike/choice.toml");
+    let film = film(&written(&folder, "page.html", &[gadget]));
+    let frames = film["frames"].as_array().unwrap();
+    let moves = frames.iter().flat_map(|frame| frame.as_array().unwrap()[2..].chunks(2));
+    let counts = &explore(&[gadget, "--count", "--json"]).json()["starts"][0];
+    assert_eq!(counts["states"], frames.len());
+    assert_eq!(counts["transitions"], moves.filter(|step| step[1] != -1).count());
+}
+
+#[test]
+fn a_page_links_to_the_index_if_there_is_one() {
     let folder = Folder::new();
-    for name in list.lines().map(|line| line.split(' ').next().unwrap()) {
-        // Exploring a gadget that has no witness would only take time.
-        let stored = fs::read_to_string(format!("reports/{name}.json"));
-        if stored.is_ok_and(|stored| !stored.contains("\"witness\"")) {
-            continue;
-        }
-        let out = folder.path(name);
-        explore(&["report", name, "--out", &out, "--formats", "json,html"]).exits(0);
-        let stem = name.rsplit('/').next().unwrap();
-        let read = |ending| folder.read(&format!("{name}/{stem}.{ending}"));
-        let (film, report) = (film(&read("html")), read("json").parse::<Value>().unwrap());
-        for (number, claim) in report["claims"].as_array().unwrap().iter().enumerate() {
-            let Some(witness) = claim["witness"].as_array() else { continue };
-            let moves = film["tours"][number.to_string()]["moves"].as_array();
-            let words = moves.into_iter().flatten().map(|word| word.as_u64().unwrap() as usize);
-            assert!(words.map(|word| &film["words"][word]).eq(witness), "{name}: {claim}");
-            witnesses += 1;
-        }
-    }
-    assert!(witnesses > 20);
+    let file = folder.write("in/inner/and.toml", fs::read("gadgets/ncl/and.toml").unwrap());
+    explore(&["report", &file, "--out", &folder.path("alone")]).exits(0);
+    assert!(!folder.read("alone/and.html").contains("index.html"));
+    explore(&["report", &folder.path("in"), "--out", &folder.path("all")]).exits(0);
+    assert!(folder.read("all/inner/and.html").contains("href=\"../index.html\""));
 }
 
 #[test]
 fn a_page_is_the_same_at_any_number_of_threads() {
     let folder = Folder::new();
-    let page =
-        |threads| written(&folder, "page.html", &["gadgets/crossover.toml", "--threads", threads]);
-    assert!(page("1") == page("3"));
+    for gadget in ["crossover", "dou_shou_qi/fanout"] {
+        let page = |threads| written(&folder, "page.html", &[gadget, "--threads", threads]);
+        assert!(page("1") == page("3"), "{gadget}");
+    }
 }
 
 #[test]

@@ -183,7 +183,11 @@ impl Judge<'_, '_> {
             .success(game, &state)
             .filter(|_| given.holds(&|proposition| game.is_true(&state, proposition)));
         let moves = moves.ok_or_else(|| Stop::refused("it is no example"))?;
-        Ok((true, if self.some { self.played(&state, moves)? } else { Evidence::default() }))
+        if self.some {
+            return Ok((true, self.played(&state, moves)?));
+        }
+        let run = Run { initial: state, moves: moves.to_vec(), shortest: true };
+        Ok((true, Evidence { example: Some((start, run)), ..Evidence::default() }))
     }
 
     fn played(&self, state: &[u64], moves: &[Move]) -> Limited<Evidence> {

@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 
 use crate::claims::{Evidence, Finding};
 use crate::engines::options::Settings;
+use crate::engines::question::Run;
 use crate::engines::solve::{self, Aim};
 use crate::engines::{Engine, initial};
 use crate::format::{Error, Result, same_keyword};
@@ -98,14 +99,19 @@ pub(crate) fn solve(game: &dyn MoveGame, settings: &Settings) -> Result<Limited<
 /// The claim that every initial state of the start can be won.
 pub(super) fn judge(game: &dyn MoveGame, start: usize, budget: &Budget) -> Finding {
     let aim = Aim::of(game).expect("checked when read");
-    let mut last = Ok(None);
+    let (mut initial, mut last) = (State::new(), Ok(None));
     let lost = initial::first(game, start, budget, |state| {
+        initial = state.to_vec();
         let line = solve::winning_line(game, aim, state, Engine::Auto, budget);
         last = line.and_then(|line| replayed(game, aim, start, state, line, budget));
         !matches!(last, Ok(Some(_)))
     })?;
     Ok(match last? {
-        Some(line) => (true, Evidence::because(format!("a line of {} moves wins", line.len()))),
+        Some(moves) => {
+            let evidence = Evidence::because(format!("a line of {} moves wins", moves.len()));
+            let run = Run { initial, moves, shortest: false };
+            (true, Evidence { example: Some((start, run)), ..evidence })
+        }
         None => {
             let initial = lost.map(|state| game.describe(&state));
             (false, Evidence { initial, ..Evidence::because("no line of moves wins") })

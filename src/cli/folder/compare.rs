@@ -15,8 +15,8 @@ use super::manifest::{Entry, Manifest, Record};
 use super::recognise::is_report;
 use super::stale::{Reason, Stale};
 use super::{
-    INDEX_FILES, MOST_BOARD_BYTES, PendingIndex, REPORT_FILES, Selection, inputs, is_permanent,
-    refuse_collisions, results, stem, stored,
+    INDEX_FILES, MOST_BOARD_BYTES, PendingIndex, REPORT_FILES, Selection, home, inputs,
+    is_permanent, refuse_collisions, results, stem, stored,
 };
 use crate::cli::files;
 use crate::cli::gadgets::{Explored, Found};
@@ -141,7 +141,7 @@ impl<'a> Comparison<'a> {
                 .stored_results(&json)?
                 .is_some_and(|old| self.compare_results(&json, &old, explored)),
         };
-        let mut files = Vec::new();
+        let (mut files, home) = (Vec::new(), home(self.root, found, false));
         for file in REPORT_FILES {
             let path = self.root.join(file.path(found));
             let Some(record) = manifest.record(&path) else {
@@ -154,7 +154,7 @@ impl<'a> Comparison<'a> {
             };
             let is_selected = selection.has(file.format);
             let has_changed = results_differ || record.inputs != inputs;
-            let render = has_changed.then_some(|| file.render(explored, selection, settings));
+            let render = has_changed.then_some(|| file.render(explored, selection, home, settings));
             self.compare_file(&path, record, is_selected, render)?;
             files.extend(is_selected.then(|| file.path(found)));
         }
@@ -253,7 +253,7 @@ impl<'a> Comparison<'a> {
             if path.exists() {
                 continue;
             }
-            match file.render(explored, &selection, settings) {
+            match file.render(explored, &selection, home(self.root, found, false), settings) {
                 // Near the limit on its size, the picture may have been too large for that release.
                 Ok(Some(text))
                     if file.shows_boards(&explored.gadget) && text.len() > MOST_BOARD_BYTES / 2 => {

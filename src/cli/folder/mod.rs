@@ -117,6 +117,7 @@ impl ReportFile {
         &self,
         Explored { gadget, report }: &Explored,
         selection: &Selection,
+        home: page::Home,
         settings: &Settings,
     ) -> Limited<Option<String>> {
         let chosen = match (self.view, self.format) {
@@ -130,9 +131,15 @@ impl ReportFile {
             return Ok(None);
         }
         let output = Output { gadget, report, view: self.view, settings };
-        let text = output.document(self.format, page::Home::Reports)?;
+        let text = output.document(self.format, home)?;
         Ok(Some(text).filter(|text| text.len() as u64 <= most_bytes))
     }
+}
+
+/// The place of a gadget's page in the folder `root`. `writes_index` is whether this run adds one.
+fn home(root: &Path, found: &Found, writes_index: bool) -> page::Home {
+    let has_index = writes_index || root.join(INDEX_FILES[0].0).exists();
+    page::Home::Reports { index: has_index.then(|| found.relative.iter().count() - 1) }
 }
 
 /// Whether a file cannot be made of this gadget under any limits, as when it is too large to draw.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::manifest::{Entry, Manifest, Record};
 use super::recognise::is_report;
 use super::{
-    INDEX_FILES, PendingIndex, REPORT_FILES, Selection, file_name, inputs, is_permanent,
+    INDEX_FILES, PendingIndex, REPORT_FILES, Selection, file_name, home, inputs, is_permanent,
     normalised, refuse_collisions, stem, stored,
 };
 use crate::cli::gadgets::{Explored, Found};
@@ -106,9 +106,10 @@ impl<'a> Writer<'a> {
             return Ok(Status::Limit);
         }
         let (mut texts, mut status) = (Vec::new(), Status::AsExpected);
+        let home = home(self.root, found, self.paths.iter().all(|path| path.is_dir()));
         for file in REPORT_FILES {
             let path = file.path(found);
-            match file.render(explored, self.selection, settings) {
+            match file.render(explored, self.selection, home, settings) {
                 Ok(text) => texts.extend(text.map(|text| (path, text))),
                 Err(stop) if is_permanent(&stop) => {
                     console::warn(&format!(

@@ -18,7 +18,7 @@ use crate::model::moves::{
     try_moves,
 };
 use crate::model::picture::Drawing;
-use crate::model::scene::Scene;
+use crate::model::scene::{Scene, SystemScene};
 
 /// What names, starts and draws the edges.
 enum Edges {
@@ -318,5 +318,14 @@ impl MoveGame for Automata {
                 drawing::with_joint_moves(game.scene(self.edge_words(state)), &self.product, state)
             }
         }
+    }
+
+    fn system_scene(&self) -> Option<SystemScene> {
+        self.guarded_system()?;
+        let of_edges = match &self.edges {
+            Edges::Network(network) => drawing::edges_of(network, &self.product),
+            Edges::Graph(game) => game.system_scene()?,
+        };
+        Some(drawing::system_scene(of_edges, &self.product))
     }
 }

@@ -3,59 +3,86 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::BoardGame;
-use super::layout::{CellId, Content, Geometry, Graph, GridCells};
+use super::layout::{CellId, Content, Geometry, Graph, GridCells, KindId};
 use super::measure::Journey;
 use super::notation::{Attempt, Site};
 use super::style::{self, Figure, Style};
 use super::vocabulary::WordId;
 use crate::model::board::drawing::{CELL, RULING, SHADE, centre, square, tag};
 use crate::model::board::{Grid, Side, Spot};
+use crate::model::condition::Condition;
+use crate::model::guarded::GuardedSystem;
 use crate::model::moves::{Move, Successors, TransitionSystem};
 use crate::model::picture::{
     Colour, Drawing, DrawnGraph, Link, Look, Node, Picture, Placement, Point, Shape, pen, point,
 };
-use crate::model::scene::{Area, Handle, Scene};
+use crate::model::scene::{
+    Area, ConditionalDrawing, ConditionalGraph, ConditionalHandle, Handle, Scene, SystemScene,
+    SystemView,
+};
 
 /// The space between a piece and the sides of its cells.
 const INSET: f64 = 4.0;
 
-pub(super) fn draw(game: &BoardGame, position: &[Content]) -> Drawing {
+pub(super) fn draw(game: &BoardGame, state: &[u64]) -> Drawing {
+    conditional(game).at(&|proposition| game.is_true(state, proposition))
+}
+
+fn conditional(game: &BoardGame) -> ConditionalDrawing {
     match &game.layout.geometry {
-        Geometry::Grid(grid) => Drawing::Picture(picture(game, grid, position)),
-        Geometry::Graph(graph) => Drawing::Graph(drawn_graph(game, graph, position)),
+        Geometry::Grid(grid) => ConditionalDrawing::Picture(picture(game, grid)),
+        Geometry::Graph(graph) => ConditionalDrawing::Graph(drawn_graph(game, graph)),
     }
 }
 
-fn picture(game: &BoardGame, grid: &GridCells, position: &[Content]) -> Picture {
-    let (rules, layout, mut picture) = (&game.rules, &game.layout, Picture::default());
-    let add_word = |picture: &mut Picture, spot, word: WordId, is_terrain: bool| {
+/// Each content that `cell` may hold, with the condition on states under which it does.
+fn cases(game: &BoardGame, cell: CellId) -> impl Iterator<Item = (Condition, Content)> {
+    game.domain(cell).iter().map(move |&content| (game.lowered(&cell.holds(content)), content))
+}
+
+/// The spots of a shape whose first cell is `anchor`, in reading order.
+fn spots_of(game: &BoardGame, kind: KindId, anchor: CellId) -> Vec<Spot> {
+    game.layout.kind(kind).offsets.iter().map(|&way| game.layout.spot(anchor) + way).collect()
+}
+
+fn picture(game: &BoardGame, grid: &GridCells) -> Vec<(Condition, Shape)> {
+    let (rules, layout) = (&game.rules, &game.layout);
+    let of_word = |spot, word: WordId, is_terrain: bool| {
         let style = rules.styles.of(word);
-        picture.0.extend(figure(spot, style, if is_terrain { 0.5 } else { 0.0 }));
-        picture.0.extend(letter(spot, style, rules.vocabulary.spelling(word)));
+        let figure = figure(spot, style, if is_terrain { 0.5 } else { 0.0 });
+        figure.into_iter().chain(letter(spot, style, rules.vocabulary.spelling(word)))
     };
-    picture.0.extend(grid.spots.iter().map(|&spot| square(spot, Colour::WHITE)));
+    let (mut below, mut above) = (Picture::default(), Picture::default());
+    below.0.extend(grid.spots.iter().map(|&spot| square(spot, Colour::WHITE)));
     for (&spot, terrain) in grid.spots.iter().zip(&layout.terrain) {
-        terrain.iter().for_each(|&word| add_word(&mut picture, spot, word, true));
+        below.0.extend(terrain.iter().flat_map(|&word| of_word(spot, word, true)));
     }
-    for (&spot, content) in grid.spots.iter().zip(position) {
-        content.word().into_iter().for_each(|word| add_word(&mut picture, spot, word, false));
-    }
-    let shown = layout.shown(position, rules.vocabulary.empty);
-    for (kind, cells) in layout.pieces(position) {
-        let (kind, word) = (layout.kind(kind), shown[cells[0].index()]);
-        let spots: Vec<_> = cells.iter().map(|&cell| layout.spot(cell)).collect();
-        let mut style = rules.styles.of(kind.words[0]);
-        style.colour = if kind.is_fixed { SHADE } else { style.colour };
-        // Pieces that are alike swap their letters as they pass each other.
-        style.has_letter &= kind.words.len() == 1;
-        add_shape(&mut picture, &spots, style.colour);
-        picture.0.extend(letter(spots[0], style, rules.vocabulary.spelling(word)));
+    let (mut words, mut pieces) = (Vec::new(), Vec::new());
+    for (cell, &spot) in layout.cells().zip(&grid.spots) {
+        for (condition, content) in cases(game, cell) {
+            let shown = |shape| (condition.clone(), shape);
+            match content {
+                Content::Word(word) => words.extend(of_word(spot, word, false).map(shown)),
+                Content::Anchor(id) => {
+                    let (kind, mut piece) = (layout.kind(id), Picture::default());
+                    let mut style = rules.styles.of(kind.words[0]);
+                    style.colour = if kind.is_fixed { SHADE } else { style.colour };
+                    // Pieces that are alike swap their letters as they pass each other.
+                    style.has_letter &= kind.words.len() == 1;
+                    add_shape(&mut piece, &spots_of(game, id, cell), style.colour);
+                    piece.0.extend(letter(spot, style, rules.vocabulary.spelling(kind.words[0])));
+                    pieces.extend(piece.0.into_iter().map(shown));
+                }
+                Content::Body => {}
+            }
+        }
     }
     for side in whole_board_moves(game).map(|(_, side)| side).collect::<BTreeSet<_>>() {
-        picture.add(arrow(button(grid, side), side, Colour::GREY));
+        above.add(arrow(button(grid, side), side, Colour::GREY));
     }
-    annotate(game, grid, &mut picture);
-    picture
+    annotate(game, grid, &mut above);
+    let always = |picture: Picture| picture.0.into_iter().map(|it| (Condition::truth(true), it));
+    always(below).chain(words).chain(pieces).chain(always(above)).collect()
 }
 
 fn arrow(centre: Point, side: Side, colour: Colour) -> Shape {
@@ -155,10 +182,9 @@ fn annotate(game: &BoardGame, grid: &GridCells, picture: &mut Picture) {
     }
 }
 
-fn drawn_graph(game: &BoardGame, graph: &Graph, position: &[Content]) -> DrawnGraph {
+fn drawn_graph(game: &BoardGame, graph: &Graph) -> ConditionalGraph {
     let (rules, words) = (&game.rules, &game.rules.vocabulary);
-    let node = |cell: CellId| {
-        let word = position[cell.index()].word().unwrap_or(words.empty);
+    let node = |cell: CellId, word: WordId| {
         let mut label = graph.vertices[cell.index()].clone();
         let ports = game.interface.ports.iter().filter(|port| port.cells.contains(&cell));
         let notes = ports
@@ -188,9 +214,14 @@ fn drawn_graph(game: &BoardGame, graph: &Graph, position: &[Content]) -> DrawnGr
             heads: [false; 2],
         }
     };
-    let (nodes, links) =
-        (game.layout.cells().map(node).collect(), graph.edges.iter().map(link).collect());
-    DrawnGraph { nodes, links, placement: Placement::Free }
+    let nodes = game.layout.cells().map(|cell| node(cell, words.empty)).collect();
+    let links = graph.edges.iter().map(link).collect();
+    let mut drawn = ConditionalGraph::new(DrawnGraph { nodes, links, placement: Placement::Free });
+    for (cell, looks) in game.layout.cells().zip(&mut drawn.nodes) {
+        let look = |content: Content| node(cell, content.word().unwrap_or(words.empty));
+        looks.extend(cases(game, cell).map(|(condition, content)| (condition, look(content))));
+    }
+    drawn
 }
 
 /// The attempts that apply a rule everywhere, by their numbers, each with its direction.
@@ -208,8 +239,78 @@ fn button(grid: &GridCells, side: Side) -> Point {
     middle + point(way.x * (middle.x + CELL), way.y * (middle.y + CELL))
 }
 
-/// A move is on the cells of its piece, and on the cell that the piece goes to. Of the illegal moves,
-/// a piece offers one for each rule and direction.
+/// The cell of the piece that makes an attempt; `None` for a move of the whole board.
+fn first_cell(game: &BoardGame, attempt: &Attempt) -> Option<CellId> {
+    match &attempt.site {
+        Site::Line(side, spot) => (0..)
+            .take(game.rules.moves[attempt.rule].left.len() + 1)
+            .find_map(|it| game.layout.cell_at(*spot + Grid::Square.step(*side).times(it))),
+        Site::Path(path) => Some(path[0]),
+        Site::Everywhere(_) => None,
+    }
+}
+
+/// The cells of the piece at `first`, which holds `content`, and those that its front goes to.
+fn clicked_cells(
+    game: &BoardGame,
+    attempt: &Attempt,
+    first: CellId,
+    content: Option<Content>,
+) -> Vec<CellId> {
+    let (layout, journey) = (&game.layout, Journey::of(attempt, &game.rules, &game.layout));
+    let Some(Content::Anchor(kind)) = content else {
+        return [first]
+            .into_iter()
+            .chain(journey.map(|it| it.to).filter(|&to| to != first))
+            .collect();
+    };
+    let (spots, step) = (spots_of(game, kind, first), Grid::Square.step(attempt.site.side()));
+    let way = journey.map_or(Spot::default(), |it| step.times(it.cells as i32));
+    let front = spots.iter().filter(|&&spot| !spots.contains(&(spot + step)));
+    let ends = front.map(|&spot| spot + way).filter(|end| !spots.contains(end));
+    spots.iter().copied().chain(ends).filter_map(|spot| layout.cell_at(spot)).collect()
+}
+
+fn handle(game: &BoardGame, cell: CellId, moves: Vec<Move>) -> Handle {
+    let area = match game.layout.grid() {
+        Some(_) => {
+            Area::Rectangle { centre: centre(game.layout.spot(cell)), size: point(CELL, CELL) }
+        }
+        None => Area::Node(cell.index()),
+    };
+    Handle { name: game.layout.cell_name(cell), area, moves }
+}
+
+/// `system` is that of `game`, so that action `i` is attempt `i`.
+pub(super) fn system_scene(game: &BoardGame, system: &GuardedSystem) -> SystemScene {
+    let (words, mut by_cell) = (&game.rules.vocabulary, BTreeMap::<CellId, Vec<Move>>::new());
+    for ((number, attempt), action) in (0..).zip(&game.attempts).zip(&system.actions) {
+        let Some(first) = first_cell(game, attempt) else { continue };
+        let required = action.guard.conjuncts();
+        let content = cases(game, first).find(|case| required.contains(&&case.0)).map(|it| it.1);
+        for cell in clicked_cells(game, attempt, first, content) {
+            by_cell.entry(cell).or_default().push(number);
+        }
+    }
+    let conditional_handle = |(cell, moves): (CellId, Vec<Move>)| ConditionalHandle {
+        is_occupied: game.lowered(&cell.holds(Content::Word(words.empty)).negated()),
+        ..handle(game, cell, moves).into()
+    };
+    let handles = by_cell.into_iter().map(conditional_handle).collect();
+    let mut facts = Vec::new();
+    for cell in game.layout.cells() {
+        for (condition, content) in cases(game, cell) {
+            let Condition::Proposition(proposition) = condition else { continue };
+            let word = content.word().map(|word| format!("`{}`", words.spelling(word)));
+            let (cell, held) = (game.layout.cell_name(cell), word.as_deref().unwrap_or("a shape"));
+            facts.push((proposition, format!("{cell} holds {held}")));
+        }
+    }
+    let views = vec![SystemView { name: String::new(), drawing: conditional(game), handles }];
+    SystemScene { views, facts, violations: Vec::new() }
+}
+
+/// Of the illegal moves, a piece offers one for each rule and direction.
 pub(super) fn scene(game: &BoardGame, state: &[u64]) -> Scene {
     let (layout, position, mut successors) =
         (&game.layout, game.position(state), Successors::default());
@@ -222,19 +323,10 @@ pub(super) fn scene(game: &BoardGame, state: &[u64]) -> Scene {
     };
     let mut tried: BTreeSet<_> =
         legal.keys().map(|&it| (game.attempts[it].rule, &game.attempts[it].site)).collect();
-    let pieces: BTreeMap<_, _> =
-        layout.pieces(&position).into_iter().map(|(_, it)| (it[0], it)).collect();
     let mut by_cell: BTreeMap<CellId, Vec<Move>> = BTreeMap::new();
     for (index, attempt) in game.attempts.iter().enumerate() {
         let (rule, side) = (&game.rules.moves[attempt.rule], attempt.site.side());
-        let first = match &attempt.site {
-            Site::Line(_, spot) => (0..)
-                .take(rule.left.len() + 1)
-                .find_map(|it| layout.cell_at(*spot + Grid::Square.step(side).times(it))),
-            Site::Path(path) => Some(path[0]),
-            Site::Everywhere(_) => None,
-        };
-        let Some(first) = first else { continue };
+        let Some(first) = first_cell(game, attempt) else { continue };
         let is_there = match position[first.index()] {
             Content::Word(word) => game.rules.vocabulary.accepts(
                 &rule.left[0].each,
@@ -248,34 +340,19 @@ pub(super) fn scene(game: &BoardGame, state: &[u64]) -> Scene {
         {
             continue;
         }
-        let mut cells = pieces.get(&first).cloned().unwrap_or_else(|| vec![first]);
-        if let Some(Journey { from, to, .. }) = Journey::of(attempt, &game.rules, layout) {
-            let moved = |&cell: &CellId| match layout.grid() {
-                Some(_) => layout.cell_at(layout.spot(cell) + layout.spot(to) - layout.spot(from)),
-                None => Some(to),
-            };
-            let ends: Vec<_> =
-                cells.iter().filter_map(moved).filter(|it| !cells.contains(it)).collect();
-            cells.extend(ends);
+        for cell in clicked_cells(game, attempt, first, Some(position[first.index()])) {
+            by_cell.entry(cell).or_default().push(offered(index));
         }
-        cells.into_iter().for_each(|cell| by_cell.entry(cell).or_default().push(offered(index)));
     }
-    let size = point(CELL, CELL);
-    let handle = |(cell, moves): (CellId, Vec<Move>)| {
-        let area = match layout.grid() {
-            Some(_) => Area::Rectangle { centre: centre(layout.spot(cell)), size },
-            None => Area::Node(cell.index()),
-        };
-        Handle { name: layout.cell_name(cell), area, moves }
-    };
-    let mut handles: Vec<_> = by_cell.into_iter().map(handle).collect();
+    let mut handles: Vec<_> =
+        by_cell.into_iter().map(|(cell, moves)| handle(game, cell, moves)).collect();
     for side in 0..4 {
         let moves: Vec<_> =
             whole_board_moves(game).filter(|it| it.1 == side).map(|it| offered(it.0)).collect();
         if let Some(grid) = layout.grid().filter(|_| !moves.is_empty()) {
-            let area = Area::Rectangle { centre: button(grid, side), size };
+            let area = Area::Rectangle { centre: button(grid, side), size: point(CELL, CELL) };
             handles.push(Handle { name: Grid::Square.side_name(side).into(), area, moves });
         }
     }
-    Scene { drawing: draw(game, &position), handles }
+    Scene { drawing: draw(game, state), handles }
 }

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::ground::Grounding;
 use super::interpreter::Interpreter;
-use super::layout::{Content, GameBoard, Position, satisfies};
+use super::layout::{CellId, Content, GameBoard, Position, satisfies};
 use super::notation::{self, Attempt};
 use super::settle::Settling;
 use super::statement::Interface;
@@ -25,7 +25,7 @@ use crate::model::moves::{
 use crate::model::numbering::Numbering;
 use crate::model::picture::Drawing;
 use crate::model::puzzle::Measure;
-use crate::model::scene::Scene;
+use crate::model::scene::{Scene, SystemScene};
 
 enum Dynamics {
     Guarded(Box<CompiledSystem>),
@@ -143,6 +143,11 @@ impl BoardGame {
 
     pub fn position(&self, state: &[u64]) -> Position {
         self.encoding.unpack(state)
+    }
+
+    /// The contents that `cell` may ever hold.
+    pub(super) fn domain(&self, cell: CellId) -> &[Content] {
+        &self.encoding.domains[cell.index()]
     }
 
     /// `None` if some cell holds what no start can bring there.
@@ -319,10 +324,14 @@ impl MoveGame for BoardGame {
     }
 
     fn draw(&self, start: usize) -> Drawing {
-        drawing::draw(self, &self.position(&self.initial[start]))
+        drawing::draw(self, &self.initial[start])
     }
 
     fn scene(&self, state: &[u64]) -> Scene {
         drawing::scene(self, state)
+    }
+
+    fn system_scene(&self) -> Option<SystemScene> {
+        Some(drawing::system_scene(self, self.guarded_system()?))
     }
 }

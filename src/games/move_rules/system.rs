@@ -15,7 +15,7 @@ use crate::model::moves::State;
 
 /// How positions are stored as states.
 pub(super) struct Encoding {
-    domains: Vec<Vec<Content>>,
+    pub domains: Vec<Vec<Content>>,
     variables: Vec<Option<VariableId>>,
     /// For each content, how many cells hold it at the first start. A guard begins with the rarest.
     frequencies: FxHashMap<Content, usize>,

@@ -49,8 +49,7 @@ fn read(file: &Table, bounded: bool) -> Result<Rules> {
         constraints.target =
             Some(graph.edge(target.text()?).map_err(|e| e.at(&target.place))?.edge);
     }
-    let outline = drawing::outline(&blueprint, &graph);
-    let game = ConstraintLogic::new(graph, constraints, starts, outline);
+    let game = ConstraintLogic::new(graph, constraints, starts, Some(blueprint));
     if game.graph.automata.is_empty() {
         return Ok(Rules::Moves(Box::new(game)));
     }

@@ -7,6 +7,8 @@ use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
 use super::compass::Compass;
+use super::drawing::Level;
+use super::format::Blueprint;
 use super::graph::FlatGraph;
 use super::{drawing, orient};
 use crate::format::{Error, Result, keyword};
@@ -17,8 +19,8 @@ use crate::model::guarded::GuardedSystem;
 use crate::model::moves::{
     Direction, Move, MoveGame, MoveVisitor, Start, State, Successors, TransitionSystem, Visitor,
 };
-use crate::model::picture::{Drawing, DrawnGraph};
-use crate::model::scene::Scene;
+use crate::model::picture::Drawing;
+use crate::model::scene::{Scene, SystemScene};
 use crate::model::structure::Structure;
 
 pub(super) struct ConstraintLogic {
@@ -31,7 +33,8 @@ pub(super) struct ConstraintLogic {
     system: OnceLock<GuardedSystem>,
     port_names: Vec<String>,
     port_of_edge: Vec<Option<usize>>,
-    outline: DrawnGraph,
+    /// The file as written, which pictures show. A graph with a piece taken out has none.
+    blueprint: Option<Blueprint>,
 }
 
 #[derive(Clone, Copy)]
@@ -46,7 +49,7 @@ impl ConstraintLogic {
         graph: FlatGraph,
         constraints: ConstraintGraph,
         starts: Vec<Start>,
-        outline: DrawnGraph,
+        blueprint: Option<Blueprint>,
     ) -> Self {
         let mut port_of_edge = vec![None; graph.edges.len()];
         for (port, &edge) in graph.ports.iter().enumerate() {
@@ -61,8 +64,12 @@ impl ConstraintLogic {
             graph,
             constraints,
             starts,
-            outline,
+            blueprint,
         }
+    }
+
+    fn blueprint(&self) -> &Blueprint {
+        self.blueprint.as_ref().expect("only the graph of a file is drawn")
     }
 
     fn inflow(&self, state: &[u64], vertex: usize) -> u32 {
@@ -258,11 +265,16 @@ impl MoveGame for ConstraintLogic {
     }
 
     fn draw(&self, start: usize) -> Drawing {
-        Drawing::Graph(drawing::directed(&self.outline, &self.constraints, start))
+        Drawing::Graph(drawing::directed(self.blueprint(), &self.graph, &self.constraints, start))
     }
 
     fn scene(&self, state: &[u64]) -> Scene {
-        drawing::scene(&self.outline, &self.graph, state, |edge| self.is_reversed(state, edge))
+        drawing::view(&Level::outermost(self.blueprint()), &self.graph, &self.constraints)
+            .at(&|proposition| self.is_true(state, proposition))
+    }
+
+    fn system_scene(&self) -> Option<SystemScene> {
+        Some(drawing::system_scene(self.blueprint(), &self.graph, &self.constraints))
     }
 
     fn structure(&self) -> Option<&dyn Structure> {

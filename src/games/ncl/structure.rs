@@ -10,7 +10,6 @@ use crate::format::listed;
 use crate::model::bits;
 use crate::model::constraint_graph::ConstraintGraph;
 use crate::model::moves::MoveGame;
-use crate::model::picture::DrawnGraph;
 use crate::model::planarity::is_planar_with_ports;
 use crate::model::structure::{Piece, Property, Structure};
 
@@ -113,7 +112,7 @@ impl Structure for ConstraintLogic {
             matches!(legality(&constraints, &sides), Legality::Legal(_)).then_some(())?;
             constraints.starts.push(sides);
         }
-        Some(Box::new(Self::new(graph, constraints, self.starts.clone(), DrawnGraph::default())))
+        Some(Box::new(Self::new(graph, constraints, self.starts.clone(), None)))
     }
 }
 

@@ -4,7 +4,7 @@
 //! part. The moves are, in this order: entering at each port; leaving, for each traversal, which is
 //! also its label; and each transition of each part.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
@@ -17,13 +17,20 @@ use crate::model::moves::{
     Move, MoveGame, MoveVisitor, Start, State, Successors, TransitionSystem, Visitor, try_moves,
 };
 use crate::model::picture::Drawing;
-use crate::model::scene::{Area, Handle, Scene};
+use crate::model::scene::{Area, ConditionalDrawing, Handle, Scene, SystemScene, SystemView};
 
 /// [`OUTSIDE`], or one more than the agent's node.
 const AGENT: VariableId = VariableId(0);
 const OUTSIDE: u32 = 0;
 /// The port by which the agent came. It is 0 while the agent is outside.
 const ENTRANCE: VariableId = VariableId(1);
+
+/// A part with more states cannot be opened on a page.
+const MOST_STATES_OPENED: usize = 24;
+
+pub(super) fn agent_at(node: u32) -> Condition {
+    AGENT.is(node + 1)
+}
 
 pub(super) fn variable_of(part: usize) -> VariableId {
     VariableId(2 + part as u32)
@@ -153,6 +160,43 @@ impl CompiledNetwork {
 
     fn set(&self, state: &mut [u64], variable: VariableId, value: u32) {
         self.compiled.system().variable(variable).set(state, value);
+    }
+
+    /// The moves that make these transitions of a part's table.
+    fn crossings(&self, part: usize, transitions: Range<usize>) -> Vec<Move> {
+        transitions.map(|at| self.first_moves[part] + at as Move).collect()
+    }
+
+    /// The handle of a port has the moves that enter and leave by it, and that of a part crosses it.
+    fn view(&self) -> SystemView {
+        let of_ports = (0..).zip(&self.flat.port_names).map(|(exit, name)| {
+            let entrances = 0..self.flat.ports.len() as u32;
+            let leaving = entrances.map(|entrance| self.ends(Traversal { entrance, exit })[1]);
+            (name.clone(), leaving.chain([exit]).collect())
+        });
+        let of_parts = self.flat.parts.iter().enumerate().map(|(part, it)| {
+            let name = if it.name.is_empty() { "the gadget" } else { &it.name };
+            (name.to_owned(), self.crossings(part, 0..self.tables[part].0.transitions.len()))
+        });
+        let handle = |(node, (name, moves))| Handle { name, area: Area::Node(node), moves }.into();
+        SystemView {
+            name: String::new(),
+            drawing: ConditionalDrawing::Graph(drawing::network(self)),
+            handles: of_ports.chain(of_parts).enumerate().map(handle).collect(),
+        }
+    }
+
+    /// The table of a part. The box of a state has the transitions that leave it.
+    fn view_of_part(&self, part: usize) -> SystemView {
+        let table = &self.tables[part].0;
+        let (drawing, places) = drawing::inside(table, part);
+        let handle = |(state, (centre, size))| {
+            let moves = self.crossings(part, table.leaving(state));
+            let name = table.states[state as usize].clone();
+            Handle { name, area: Area::Rectangle { centre, size }, moves }.into()
+        };
+        let handles = (0..).zip(places).map(handle).collect();
+        SystemView { name: self.flat.parts[part].name.clone(), drawing, handles }
     }
 
     fn state_name(&self, state: &[u64], part: usize) -> &str {
@@ -322,22 +366,29 @@ impl MoveGame for CompiledNetwork {
     }
 
     fn scene(&self, state: &[u64]) -> Scene {
-        let (flat, agent) = (&self.flat, self.get(state, AGENT).checked_sub(1));
-        let states: Vec<_> =
-            (0..flat.parts.len()).map(|part| self.state_name(state, part)).collect();
-        let of_ports = (0..).zip(&flat.port_names).map(|(exit, name)| {
-            let [_, leave] = self.ends(Traversal { entrance: self.get(state, ENTRANCE), exit });
-            (name.clone(), vec![if agent.is_some() { leave } else { exit }])
-        });
-        let of_parts = flat.parts.iter().enumerate().map(|(part, it)| {
-            let leaving = self.tables[part].0.leaving(self.get(state, variable_of(part)));
-            let name = if it.name.is_empty() { "the gadget" } else { &it.name };
-            (name.to_owned(), leaving.map(|at| self.first_moves[part] + at as Move).collect())
-        });
-        let handle = |(node, (name, moves))| Handle { name, area: Area::Node(node), moves };
-        Scene {
-            drawing: Drawing::Graph(drawing::network(flat, &states, agent)),
-            handles: of_ports.chain(of_parts).enumerate().map(handle).collect(),
+        self.view().at(&|proposition| self.is_true(state, proposition))
+    }
+
+    fn system_scene(&self) -> Option<SystemScene> {
+        let mut views = vec![self.view()];
+        let mut facts = vec![(AGENT.proposition(OUTSIDE), "the agent is outside".to_owned())];
+        for (value, node) in (1..).zip(&self.flat.nodes) {
+            facts.push((AGENT.proposition(value), format!("the agent is at `{node}`")));
         }
+        for (value, port) in (0..).zip(&self.flat.port_names) {
+            facts.push((ENTRANCE.proposition(value), format!("the agent came in at `{port}`")));
+        }
+        for (part, (table, _)) in self.tables.iter().enumerate() {
+            for (value, state) in (0..).zip(&table.states) {
+                facts.push((
+                    variable_of(part).proposition(value),
+                    format!("the state is `{state}`"),
+                ));
+            }
+            if !self.flat.parts[part].name.is_empty() && table.states.len() <= MOST_STATES_OPENED {
+                views.push(self.view_of_part(part));
+            }
+        }
+        Some(SystemScene { views, facts, violations: Vec::new() })
     }
 }

@@ -1,31 +1,36 @@
 //! Pictures of motion-planning gadgets: a table as a box for each state, and a network as a graph.
 
-use super::{FlatNetwork, MotionTable, Transition};
+use super::compiled::{agent_at, variable_of};
+use super::{CompiledNetwork, MotionTable, Transition};
+use crate::model::condition::Condition;
 use crate::model::picture::{
     Colour, DrawnGraph, Label, Link, Look, Node, Picture, Placement, Point, Shape, along, pen,
     point,
 };
+use crate::model::scene::{ConditionalDrawing, ConditionalGraph};
 
 const ROW_WIDTH: f64 = 1100.0;
 const TEXT: f64 = 13.0;
 
-/// The graph's nodes are the ports, then the parts with their `states`, and then the network's nodes.
-pub(super) fn network(flat: &FlatNetwork, states: &[&str], agent: Option<u32>) -> DrawnGraph {
+/// The graph's nodes are the ports, then the parts with their states, and then the network's nodes.
+/// The agent's node is large, and the links that meet it are blue.
+pub(super) fn network(CompiledNetwork { flat, tables, .. }: &CompiledNetwork) -> ConditionalGraph {
     let node = |lines: &[&str], look| {
         let lines = lines.iter().filter(|line| !line.is_empty());
         Node { lines: lines.map(|&line| line.into()).collect(), look, at: None }
     };
+    let part = |part: usize, state: &str| node(&[&flat.parts[part].name, state], Look::Part);
     let ports = flat.port_names.iter().map(|name| node(&[name.as_str()], Look::Outside(None)));
-    let parts = flat.parts.iter().zip(states);
-    let parts = parts.map(|(part, &state)| node(&[part.name.as_str(), state], Look::Part));
-    let is_agent_at = |node: u32| agent == Some(node);
-    let radius = |number| if is_agent_at(number) { 9.0 } else { 3.0 };
-    let junctions = (0..flat.nodes.len() as u32).map(|it| node(&[], Look::Vertex(radius(it))));
+    let parts = tables.iter().enumerate().map(|(number, (table, _))| {
+        part(number, table.states.iter().max_by_key(|name| name.len()).map_or("", |name| name))
+    });
+    let junctions = flat.nodes.iter().map(|_| node(&[], Look::Vertex(3.0)));
+    let first_junction = flat.ports.len() + flat.parts.len();
     let link = |from: usize, to: u32, label: &str| Link {
         from,
-        to: flat.ports.len() + flat.parts.len() + to as usize,
+        to: first_junction + to as usize,
         label: label.to_owned(),
-        pens: [if is_agent_at(to) { pen(Colour::BLUE, 3.0) } else { pen(Colour::GREY, 1.2) }; 2],
+        pens: [pen(Colour::GREY, 1.2); 2],
         heads: [false; 2],
     };
     let mut links: Vec<_> =
@@ -35,11 +40,40 @@ pub(super) fn network(flat: &FlatNetwork, states: &[&str], agent: Option<u32>) -
             part.nodes.iter().zip(&part.gadget.ports).map(|(&to, port)| link(from, to, port)),
         );
     }
-    DrawnGraph {
-        nodes: ports.chain(parts).chain(junctions).collect(),
-        links,
-        placement: Placement::Free,
+    let nodes = ports.chain(parts).chain(junctions).collect();
+    let mut graph = ConditionalGraph::new(DrawnGraph { nodes, links, placement: Placement::Free });
+    for (number, (table, _)) in tables.iter().enumerate() {
+        let case =
+            |(state, name): (u32, &String)| (variable_of(number).is(state), part(number, name));
+        graph.nodes[flat.ports.len() + number] = (0..).zip(&table.states).map(case).collect();
     }
+    for (junction, cases) in (0..).zip(&mut graph.nodes[first_junction..]) {
+        let [large, small] = [9.0, 3.0].map(|radius| node(&[], Look::Vertex(radius)));
+        *cases = vec![(agent_at(junction), large), (agent_at(junction).negated(), small)];
+    }
+    for (link, cases) in graph.base.links.iter().zip(&mut graph.links) {
+        let is_there = agent_at((link.to - first_junction) as u32);
+        let blue = Link { pens: [pen(Colour::BLUE, 3.0); 2], ..link.clone() };
+        *cases = vec![(is_there.clone(), blue), (is_there.negated(), link.clone())];
+    }
+    graph
+}
+
+/// The boxes of a part's table, with a frame round that of its current state. Also their places.
+pub(super) fn inside(
+    table: &MotionTable,
+    part: usize,
+) -> (ConditionalDrawing, Vec<(Point, Point)>) {
+    let (picture, places) = boxes(table, u32::MAX);
+    let frame = |(state, &(centre, size)): (u32, &(Point, Point))| {
+        let pen = Some(pen(Colour::BLUE, 7.0));
+        (
+            variable_of(part).is(state),
+            Shape::Rectangle { centre, size, rounding: 6.0, fill: None, pen },
+        )
+    };
+    let boxes = picture.0.into_iter().map(|shape| (Condition::truth(true), shape));
+    (ConditionalDrawing::Picture((0..).zip(&places).map(frame).chain(boxes).collect()), places)
 }
 
 /// A box for each state, with the ports clockwise round it and an arrow for each traversal, which is

@@ -12,7 +12,9 @@ mod table;
 
 use std::sync::Arc;
 
+use super::guarded::{GuardedSystem, Value};
 use super::moves::{Move, MoveVisitor, TransitionSystem};
+use super::scene::SystemScene;
 use crate::format::{Error, Item, Result, Word};
 pub(crate) use compiled::CompiledNetwork;
 pub(crate) use flat::FlatNetwork;
@@ -91,6 +93,22 @@ pub(crate) trait AgentSystem: TransitionSystem {
     /// Replays `moves` from `state` by the plain rules, and gives them as players write them. The
     /// error says why one is illegal.
     fn replayed(&self, state: &[u64], moves: &[Move]) -> Result<Vec<String>, String>;
+
+    /// The board itself, for a page to play a step at a time, if it is a guarded system.
+    fn playable(&self) -> Option<PlayableBoard> {
+        None
+    }
+}
+
+/// A board with actions by which the agent comes and goes. Those that leave have the
+/// [`Traversal::label`].
+pub(crate) struct PlayableBoard {
+    pub system: GuardedSystem,
+    /// The name of each action.
+    pub names: Vec<String>,
+    pub scene: SystemScene,
+    /// The value of each variable at the start.
+    pub values: Vec<Value>,
 }
 
 impl MotionGadget {

@@ -43,10 +43,20 @@ impl Layout {
     }
 
     pub fn draw(&self, graph: &DrawnGraph) -> Picture {
+        let links = graph.links.iter().enumerate().map(|(id, link)| self.link(id, link));
+        let nodes = graph.nodes.iter().enumerate().map(|(id, node)| self.node(id, node));
+        Picture(links.chain([self.link_labels(graph)]).chain(nodes).flat_map(|it| it.0).collect())
+    }
+
+    /// `link` in the place of the link with this number, without its label.
+    pub fn link(&self, id: usize, link: &Link) -> Picture {
         let mut picture = Picture::default();
-        for (link, curve) in graph.links.iter().zip(&self.curves) {
-            draw_link(&mut picture, link, *curve);
-        }
+        draw_link(&mut picture, link, self.curves[id]);
+        picture
+    }
+
+    pub fn link_labels(&self, graph: &DrawnGraph) -> Picture {
+        let mut picture = Picture::default();
         let labelled = graph.links.iter().zip(&self.labels.links);
         for (link, &centre) in labelled.filter(|(link, _)| !link.label.is_empty()) {
             if graph.placement == Placement::Rows {
@@ -55,9 +65,13 @@ impl Layout {
             }
             picture.add(Shape::text(centre, &link.label, TEXT, Colour::INK));
         }
-        for (id, node) in graph.nodes.iter().enumerate() {
-            draw_node(&mut picture, node, self.places[id], self.labels.nodes[id]);
-        }
+        picture
+    }
+
+    /// `node` in the place of the node with this number.
+    pub fn node(&self, id: usize, node: &Node) -> Picture {
+        let mut picture = Picture::default();
+        draw_node(&mut picture, node, self.places[id], self.labels.nodes[id]);
         picture
     }
 }

@@ -1,25 +1,22 @@
 //! The frames of a page: the positions that it can show.
 //!
-//! A frame is a list of items: shapes, handles, refusals and a note. It is stored as an edit of an
-//! earlier frame's list, and equal texts, items and edits are stored once. The page's script only
-//! looks things up here, and knows no rule of any game.
-
-use std::hash::Hash;
+//! A frame is a list of items: shapes, handles, refusals and notes. It is stored as an edit of an
+//! earlier frame's list, and equal texts, items and edits are stored once. The views of a guarded
+//! system are made of the same items.
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use crate::format::Error;
 use crate::model::numbering::Numbering;
-use crate::model::picture::{Drawing, DrawnGraph, Picture, Point, Shape, point};
-use crate::model::scene::Area;
+use crate::model::picture::{Drawing, DrawnGraph, Picture, Point, Shape};
+use crate::model::scene::{Area, Handle, Scene};
 use crate::render::layout::Layout;
 use crate::render::svg;
-use crate::report::recording::{FRAME_BYTES, FrameId, MOVE_BYTES, Position, TextId};
+use crate::report::recording::{FrameId, Position, RecordedMove, TextId};
 
-/// About how many bytes a number and its comma take in the page.
-const NUMBER_BYTES: usize = 4;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub(super) struct ItemId(u32);
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
 #[serde(untagged)]
@@ -38,6 +35,9 @@ enum Item {
     /// A move, and why it is illegal.
     Refusal(TextId, TextId),
     Note(TextId),
+    Success {
+        success: TextId,
+    },
 }
 
 /// A list of splices, the last first. A splice is a position in a frame's list, the number of items
@@ -45,12 +45,11 @@ enum Item {
 type Edit = Vec<Vec<u32>>;
 
 struct Frame {
-    items: Vec<u32>,
+    items: Vec<ItemId>,
     parent: Option<FrameId>,
     /// The edit that turns the parent's items into these.
     edit: u32,
-    /// Each legal move, and the frame that it leads to if there is one.
-    moves: Vec<(TextId, Option<FrameId>)>,
+    moves: Vec<RecordedMove>,
 }
 
 #[derive(Default)]
@@ -62,14 +61,12 @@ pub(super) struct FrameStore {
     frames: Vec<Frame>,
     /// The frames' graphs differ only in colours and arrowheads, so they share one layout.
     layout: Option<Layout>,
-    /// The shapes last drawn and their items. Most recur, and need not be encoded again.
-    last: Vec<(Shape, u32)>,
-    /// The top left and bottom right corners of everything drawn.
-    corners: Option<(Point, Point)>,
-    bytes: usize,
+    /// The shapes so far and their items, by the bits of a point of each. Most recur, and need not be
+    /// encoded again.
+    shapes: FxHashMap<[u64; 2], Vec<(Shape, ItemId)>>,
 }
 
-/// The frames as `play.js` reads them.
+/// The frames as `games.js` reads them.
 #[derive(Serialize)]
 pub(super) struct EncodedFrames<'a> {
     words: &'a [String],
@@ -77,39 +74,17 @@ pub(super) struct EncodedFrames<'a> {
     edits: &'a [Edit],
     /// The parent, the edit, and then each legal move and its frame. No frame is written as -1.
     frames: Vec<Vec<i64>>,
-}
-
-/// The number of `value`. If it is new, its `size` is added to `bytes`.
-fn intern<T: Clone + Eq + Hash>(
-    known: &mut Numbering<T>,
-    value: T,
-    size: usize,
-    bytes: &mut usize,
-) -> u32 {
-    let count = known.items.len();
-    let number = known.number(value);
-    *bytes += if known.items.len() > count { size + NUMBER_BYTES } else { 0 };
-    number
+    /// A frame, a move of it, and the port that this turns.
+    turns: Vec<(usize, TextId, usize)>,
 }
 
 impl FrameStore {
-    /// About how large the store is in the page.
-    pub fn bytes(&self) -> usize {
-        self.bytes
-    }
-
     pub fn add_text(&mut self, text: String) -> TextId {
-        let size = text.len();
-        TextId(intern(&mut self.texts, text, size, &mut self.bytes))
+        TextId(self.texts.number(text))
     }
 
-    fn add_item(&mut self, item: Item) -> u32 {
-        let size = match &item {
-            Item::Shape(svg) => svg.len(),
-            Item::Handle { moves, .. } => NUMBER_BYTES * (3 + moves.len()),
-            Item::Refusal(..) | Item::Note(_) => 2 * NUMBER_BYTES,
-        };
-        intern(&mut self.items, item, size, &mut self.bytes)
+    fn add_item(&mut self, item: Item) -> ItemId {
+        ItemId(self.items.number(item))
     }
 
     /// A shape with a class from [`FrameStore::styles`] in place of its style, which many share.
@@ -130,145 +105,157 @@ impl FrameStore {
             .collect()
     }
 
-    fn layout(&mut self, graph: &DrawnGraph) -> Result<&Layout, Error> {
-        Ok(match &mut self.layout {
-            Some(layout) => layout,
-            none => none.insert(Layout::of(graph)?),
-        })
-    }
-
-    /// The items of a drawing's shapes.
-    fn shapes(&mut self, drawing: &Drawing) -> Result<Vec<u32>, Error> {
-        let picture = match drawing {
-            Drawing::Picture(picture) => picture.clone(),
-            Drawing::Graph(graph) => self.layout(graph)?.draw(graph),
-        };
-        let (mut drawn, mut fresh) = (Vec::new(), Picture::default());
-        for (place, shape) in picture.0.into_iter().enumerate() {
-            let item = match self.last.get(place) {
-                Some((same, item)) if *same == shape => *item,
-                _ => {
-                    fresh.add(shape.clone());
-                    // Quotes in text are escaped, so these belong to attributes. JSON need not
-                    // escape single ones.
-                    let svg = self.svg(&shape).replace('"', "'");
-                    self.add_item(Item::Shape(svg))
-                }
-            };
-            drawn.push((shape, item));
+    pub fn add_shape(&mut self, shape: &Shape) -> ItemId {
+        let key = [shape.anchor().x, shape.anchor().y].map(f64::to_bits);
+        let mut near = self.shapes.get(&key).into_iter().flatten().rev();
+        if let Some(&(_, item)) = near.find(|(known, _)| known == shape) {
+            return item;
         }
-        if !fresh.0.is_empty() {
-            self.cover(fresh.bounds());
-        }
-        self.last = drawn;
-        Ok(self.last.iter().map(|&(_, item)| item).collect())
+        // Quotes in text are escaped, so these belong to attributes. JSON need not escape single ones.
+        let svg = self.svg(shape).replace('"', "'");
+        let item = self.add_item(Item::Shape(svg));
+        self.shapes.entry(key).or_default().push((shape.clone(), item));
+        item
     }
 
-    /// Widens the bounds to hold a box, given by its top left corner and its size.
-    fn cover(&mut self, (corner, size): (Point, Point)) {
-        let (near, far) = (corner, corner + size);
-        let (low, high) = self.corners.unwrap_or((near, far));
-        let low = point(low.x.min(near.x), low.y.min(near.y));
-        self.corners = Some((low, point(high.x.max(far.x), high.y.max(far.y))));
-    }
-
-    /// The outline of an area of `drawing`.
-    fn outline(&mut self, drawing: &Drawing, area: &Area) -> Result<TextId, Error> {
-        let outline = match (area, drawing) {
-            (&Area::Rectangle { centre, size }, _) => svg::patch(centre, size),
-            (&Area::Link(link), Drawing::Graph(graph)) => {
-                svg::track(&self.layout(graph)?.curves[link])
-            }
-            (&Area::Node(node), Drawing::Graph(graph)) => {
-                let (centre, size) = self.layout(graph)?.node_box(graph, node);
+    /// `moves` are the names of the handle's moves. In a graph, its area is found by the layout.
+    pub fn add_handle(
+        &mut self,
+        handle: Handle,
+        moves: Vec<TextId>,
+        graph: Option<(&DrawnGraph, &Layout)>,
+    ) -> ItemId {
+        let outline = match (handle.area, graph) {
+            (Area::Rectangle { centre, size }, _) => svg::patch(centre, size),
+            (Area::Link(link), Some((_, layout))) => svg::track(&layout.curves[link]),
+            (Area::Node(node), Some((graph, layout))) => {
+                let (centre, size) = layout.node_box(graph, node);
                 svg::patch(centre, size)
             }
-            (_, Drawing::Picture(_)) => unreachable!("only a graph has links and nodes"),
+            (_, None) => unreachable!("only a graph has links and nodes"),
         };
-        Ok(self.add_text(outline))
+        let (name, outline) = (self.add_text(handle.name), self.add_text(outline));
+        self.add_item(Item::Handle { name, outline, moves })
     }
 
     /// Adds a frame as an edit of `parent`, or else of the first frame.
-    fn add(&mut self, items: Vec<u32>, parent: Option<FrameId>) -> FrameId {
+    fn add(&mut self, items: Vec<ItemId>, parent: Option<FrameId>) -> FrameId {
         let parent = parent.or((!self.frames.is_empty()).then_some(FrameId(0)));
         let old = parent.map_or(&[][..], |parent| &self.frames[parent.0 as usize].items);
-        let changes = capture_diff_slices(Algorithm::Myers, old, &items);
-        let mut splices = Vec::new();
-        // Positions are counted here, because those that `similar` reports are not always in order.
-        let (mut from, mut to) = (0, 0);
-        for (tag, removed, inserted) in changes.iter().map(|change| change.as_tag_tuple()) {
-            if tag != DiffTag::Equal {
-                splices.push(
-                    [&[from, removed.len() as u32], &items[to..to + inserted.len()]].concat(),
-                );
-            }
-            (from, to) = (from + removed.len() as u32, to + inserted.len());
-        }
-        splices.reverse();
-        let size = NUMBER_BYTES * splices.iter().map(Vec::len).sum::<usize>();
-        let edit = intern(&mut self.edits, splices, size, &mut self.bytes);
-        self.bytes += FRAME_BYTES;
+        let edit = self.edits.number(edit(old, &items));
         self.frames.push(Frame { items, parent, edit, moves: Vec::new() });
         FrameId(self.frames.len() as u32 - 1)
     }
 
     /// Adds a frame with nothing to click.
-    pub fn add_still(&mut self, drawing: &Drawing) -> Result<FrameId, Error> {
-        let items = self.shapes(drawing)?;
-        Ok(self.add(items, self.frames.len().checked_sub(1).map(|last| FrameId(last as u32))))
+    pub fn add_still(&mut self, drawing: Drawing) -> Result<FrameId, Error> {
+        let scene = Scene { drawing, handles: Vec::new() };
+        let last = self.frames.len().checked_sub(1).map(|last| FrameId(last as u32));
+        self.add_position(Position { scene, moves: Vec::new(), success: None, note: None }, last)
     }
 
     pub fn add_position(
         &mut self,
-        Position { scene, mut moves, note }: Position,
+        Position { scene, mut moves, success, note }: Position,
         parent: Option<FrameId>,
     ) -> Result<FrameId, Error> {
-        let mut items = self.shapes(&scene.drawing)?;
-        let mut names = FxHashMap::default();
-        for handle in scene.handles {
-            // A refusal follows the first handle that has its move.
-            let mut refusals = Vec::new();
-            for (action, offered) in handle.moves.iter().filter_map(|key| moves.remove_entry(key)) {
-                let name = self.add_text(offered.name);
-                let why = offered.refusal.map(|why| self.add_text(why));
-                refusals.extend(why.map(|why| self.add_item(Item::Refusal(name, why))));
-                names.insert(action, name);
+        let mut layout = self.layout.take();
+        let (picture, graph) = match scene.drawing {
+            Drawing::Picture(picture) => (picture, None),
+            Drawing::Graph(graph) => {
+                let known = layout.take().map_or_else(|| Layout::of(&graph), Ok)?;
+                (layout.insert(known).draw(&graph), Some(graph))
             }
-            let outline = self.outline(&scene.drawing, &handle.area)?;
-            let name = self.add_text(handle.name);
-            let moves = handle.moves.iter().map(|action| names[action]).collect();
-            items.push(self.add_item(Item::Handle { name, outline, moves }));
-            items.extend(refusals);
+        };
+        let mut items: Vec<_> = picture.0.iter().map(|shape| self.add_shape(shape)).collect();
+        for handle in scene.handles {
+            let (mut names, mut refusals) = (Vec::new(), Vec::new());
+            for action in &handle.moves {
+                let found = moves.binary_search_by_key(action, |offered| offered.action);
+                let offered = &mut moves[found.expect("a position has the moves of its handles")];
+                names.push(offered.name);
+                // A refusal follows the first handle that has its move.
+                refusals.extend(offered.refusal.take().map(|why| Item::Refusal(offered.name, why)));
+            }
+            items.push(self.add_handle(handle, names, graph.as_ref().zip(layout.as_ref())));
+            items.extend(refusals.into_iter().map(|refusal| self.add_item(refusal)));
         }
-        let note = note.map(|note| self.add_text(note));
-        items.extend(note.map(|note| self.add_item(Item::Note(note))));
+        let success = success.map(|text| Item::Success { success: self.add_text(text) });
+        let note = note.map(|text| Item::Note(self.add_text(text)));
+        items.extend(success.into_iter().chain(note).map(|item| self.add_item(item)));
+        self.layout = layout;
         Ok(self.add(items, parent))
     }
 
-    pub fn add_move(&mut self, from: FrameId, name: TextId, to: Option<FrameId>) {
-        self.frames[from.0 as usize].moves.push((name, to));
-        self.bytes += MOVE_BYTES;
+    pub fn add_move(&mut self, from: FrameId, recorded: RecordedMove) {
+        self.frames[from.0 as usize].moves.push(recorded);
     }
 
-    /// The top left corner and the size of all frames together.
+    /// Whether some legal move leads to a position that has no frame.
+    pub fn is_partial(&self) -> bool {
+        self.frames.iter().flat_map(|frame| &frame.moves).any(|recorded| recorded.to.is_none())
+    }
+
+    /// The top left corner and the size of all shapes together.
     pub fn bounds(&self) -> (Point, Point) {
-        let (low, high) = self.corners.unwrap_or_default();
-        (low, high - low)
+        Picture(self.shapes.values().flatten().map(|(shape, _)| shape.clone()).collect()).bounds()
     }
 
     pub fn encoded(&self) -> EncodedFrames<'_> {
         let number = |frame: Option<FrameId>| frame.map_or(-1, |frame| frame.0.into());
         let row = |frame: &Frame| {
-            let moves = frame.moves.iter().flat_map(|&(name, to)| [name.0.into(), number(to)]);
+            let moves = frame.moves.iter().flat_map(|it| [it.name.0.into(), number(it.to)]);
             [number(frame.parent), frame.edit.into()].into_iter().chain(moves).collect()
         };
+        let turns = self.frames.iter().enumerate().flat_map(|(id, frame)| {
+            frame.moves.iter().filter_map(move |it| Some((id, it.name, it.port?)))
+        });
         EncodedFrames {
             words: &self.texts.items,
             items: &self.items.items,
             edits: &self.edits.items,
             frames: self.frames.iter().map(row).collect(),
+            turns: turns.collect(),
         }
     }
+}
+
+/// Pictures keep the order of the shapes that stay, so one pass finds a short edit. It need not be
+/// the shortest, which would take time quadratic in its length.
+fn edit(old: &[ItemId], new: &[ItemId]) -> Edit {
+    let (mut splices, mut from, mut to) = (Vec::new(), 0, 0);
+    while from < old.len() || to < new.len() {
+        if old.get(from) == new.get(to) {
+            (from, to) = (from + 1, to + 1);
+            continue;
+        }
+        let (removed, inserted) = nearest_match(&old[from..], &new[to..]);
+        let items = new[to..to + inserted].iter().map(|item| item.0);
+        splices.push([from as u32, removed as u32].into_iter().chain(items).collect());
+        (from, to) = (from + removed, to + inserted);
+    }
+    splices.reverse();
+    splices
+}
+
+/// The earliest places at which the two lists have the same item, or else their lengths.
+fn nearest_match(old: &[ItemId], new: &[ItemId]) -> (usize, usize) {
+    let (mut in_old, mut in_new) = (FxHashMap::default(), FxHashMap::default());
+    for place in 0..old.len().max(new.len()) {
+        if let Some(item) = old.get(place) {
+            if let Some(&other) = in_new.get(item) {
+                return (place, other);
+            }
+            in_old.entry(item).or_insert(place);
+        }
+        if let Some(item) = new.get(place) {
+            if let Some(&other) = in_old.get(item) {
+                return (other, place);
+            }
+            in_new.entry(item).or_insert(place);
+        }
+    }
+    (old.len(), new.len())
 }
 
 #[cfg(test)]
@@ -279,14 +266,14 @@ mod tests {
     fn an_edit_turns_the_parent_into_the_frame() {
         let (mut random, mut store) = (fastrand::Rng::with_seed(1), FrameStore::default());
         for count in 0..2_000 {
-            let items: Vec<_> = (0..random.usize(..30)).map(|_| random.u32(..6)).collect();
+            let items: Vec<_> = (0..random.usize(..30)).map(|_| ItemId(random.u32(..6))).collect();
             let frame = store.add(items.clone(), (count > 0).then(|| FrameId(random.u32(..count))));
             let Frame { parent, edit, .. } = store.frames[frame.0 as usize];
             let mut shown =
                 parent.map_or(Vec::new(), |parent| store.frames[parent.0 as usize].items.clone());
             for splice in &store.edits.items[edit as usize] {
                 let (place, removed) = (splice[0] as usize, splice[1] as usize);
-                shown.splice(place..place + removed, splice[2..].iter().copied());
+                shown.splice(place..place + removed, splice[2..].iter().copied().map(ItemId));
             }
             assert_eq!(shown, items);
         }

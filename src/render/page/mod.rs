@@ -1,11 +1,12 @@
 //! One self-contained page for a gadget, on which it can be played.
 //!
-//! The game is played ahead of time, by [`Recording::new`], and the page holds the positions as frames.
+//! [`Recording::new`] gives the page a guarded system to interpret, or else positions as frames.
 
 mod constraint_puzzle;
 mod frames;
 mod motion;
 mod one_player;
+mod system;
 mod two_player;
 
 use std::collections::BTreeMap;
@@ -16,39 +17,49 @@ use serde_json::{Value, json};
 use super::html::{self, escaped};
 use super::{svg, words};
 use crate::behaviour::Behaviour;
-use crate::behaviour::starts::Explored;
 use crate::claims::Judgement;
-use crate::format::Result;
+use crate::format::{Result, checksum};
 use crate::games::Gadget;
+use crate::model::guarded::GuardedSystem;
 use crate::model::limits::Limited;
-use crate::model::moves::MoveGame;
 use crate::model::picture::Drawing;
+use crate::model::scene::SystemScene;
 use crate::report::Report;
 use crate::report::recording::{
-    FrameId, FrameSink, Opening, Position, RecordedRun, Recording, TextId,
+    FrameId, InitialPosition, Opening, PageSink, Position, Purpose, RecordedMove, RecordedRun,
+    Recording, TextId,
 };
 use frames::{EncodedFrames, FrameStore};
+use system::{EncodedCondition, EncodedSystem};
 
 /// Where a page is written.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Home {
     /// In a file that holds its own script and style.
     Alone,
+    /// The same, in a file that `--watch` writes again and again.
+    Watched,
     /// In a folder of reports, which has the [`SHARED_FILES`].
-    Reports,
+    Reports {
+        /// How many folders above the page the index is, if there is one.
+        index: Option<usize>,
+    },
 }
 
 impl Home {
-    /// About how many bytes of positions a page may hold.
+    /// About how many frames a page may hold, besides those of its witnesses and rows.
     pub fn room(self) -> usize {
         match self {
-            Self::Alone => 2_000_000,
-            Self::Reports => 100_000,
+            Self::Alone | Self::Watched => 8_000,
+            Self::Reports { .. } => 2_000,
         }
     }
 }
 
-const SCRIPT: (&str, &str) = ("explore.js", include_str!("play.js"));
+const SCRIPT: (&str, &str) = (
+    "explore.js",
+    concat!(include_str!("games.js"), include_str!("zoom.js"), include_str!("play.js")),
+);
 const STYLE: (&str, &str) = ("explore.css", html::STYLE);
 
 /// The name and the text of each file that the pages of a folder share.
@@ -61,34 +72,50 @@ struct Trace {
     opening: usize,
     moves: Vec<TextId>,
     frames: Vec<FrameId>,
+    /// The move in each frame of the strategy that `moves` follow.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    strategy: Vec<(FrameId, TextId)>,
 }
 
 impl Trace {
-    fn of(claim: &Judgement) -> Self {
-        let mut title = format!("“{}” {}", claim.heading.says, claim.verdict);
-        title.extend(claim.evidence.reason.lines().next().map(|reason| format!(": {reason}")));
-        Self { title, ..Self::default() }
+    fn of_run(run: &RecordedRun) -> Self {
+        let (title, strategy) = run
+            .strategy
+            .as_ref()
+            .map(|it| (it.title.clone(), it.moves.clone()))
+            .unwrap_or_default();
+        Self { title, opening: run.opening, moves: run.moves.clone(), frames: Vec::new(), strategy }
     }
 }
 
-/// What `play.js` reads. The pages of a folder share one script, and some may have been written by
-/// an earlier release, so these keys and the ids in `page.html` do not change.
+fn title_of(claim: &Judgement) -> String {
+    let mut title = format!("“{}” {}", claim.heading.says, claim.verdict);
+    title.extend(claim.evidence.reason.lines().next().map(|reason| format!(": {reason}")));
+    title
+}
+
+/// What the script reads. The pages of a folder share one script, and some may have been written by
+/// an earlier release. So no key here and no id in `page.html` changes its meaning, and the script
+/// does without those that were added later.
 #[derive(Serialize)]
 struct PageData<'a> {
     #[serde(flatten)]
     frames: EncodedFrames<'a>,
+    systems: &'a [EncodedSystem],
     openings: Vec<Value>,
     diagrams: &'a [Value],
-    ports: Vec<(&'a TextId, &'a usize)>,
     hint: &'a str,
     #[serde(rename = "tours")]
     traces: &'a BTreeMap<usize, Trace>,
+    /// Runs that lead to nodes of the diagrams.
+    runs: Vec<Trace>,
 }
 
 /// The contents of a page, as they are collected.
 pub(crate) struct PageModel {
     home: Home,
     frames: FrameStore,
+    systems: Vec<EncodedSystem>,
     recording: Recording,
     /// The port diagrams or the table, in HTML.
     panels: String,
@@ -100,28 +127,29 @@ pub(crate) struct PageModel {
     hint: &'static str,
 }
 
-impl FrameSink for PageModel {
+impl PageSink for PageModel {
     fn add_frame(&mut self, position: Position, parent: Option<FrameId>) -> Result<FrameId> {
         self.frames.add_position(position, parent)
     }
 
-    fn add_move(&mut self, from: FrameId, name: TextId, to: Option<FrameId>) {
-        self.frames.add_move(from, name, to);
+    fn add_move(&mut self, from: FrameId, recorded: RecordedMove) {
+        self.frames.add_move(from, recorded);
     }
 
     fn add_text(&mut self, text: String) -> TextId {
         self.frames.add_text(text)
     }
 
-    fn add_diagram(&mut self, game: &dyn MoveGame, explored: &Explored) -> Limited<()> {
-        let (classes, number) = (explored.classes()?, self.diagrams.len());
-        self.panels += &one_player::panel(game, explored, classes, number, &mut self.frames)?;
-        self.diagrams.push(one_player::automaton(&classes.diagram));
-        Ok(())
-    }
-
-    fn bytes(&self) -> usize {
-        self.frames.bytes()
+    /// The starts of a motion-planning gadget mostly have the same system, which is stored once.
+    fn add_system(
+        &mut self,
+        system: &GuardedSystem,
+        names: Vec<String>,
+        scene: SystemScene,
+    ) -> Result<usize> {
+        self.systems.push(EncodedSystem::new(system, names, scene, &mut self.frames)?);
+        self.systems.dedup();
+        Ok(self.systems.len() - 1)
     }
 }
 
@@ -130,6 +158,7 @@ impl PageModel {
         Self {
             home,
             frames: FrameStore::default(),
+            systems: Vec::new(),
             recording: Recording::default(),
             panels: String::new(),
             diagrams: Vec::new(),
@@ -145,13 +174,18 @@ impl PageModel {
         report: &Report,
         recording: Recording,
     ) -> Limited<String> {
-        for (&claim, RecordedRun { opening, moves }) in &recording.witnesses {
-            let titled = Trace::of(&report.claims[claim]);
-            self.traces.insert(claim, Trace { opening: *opening, moves: moves.clone(), ..titled });
+        for run in &recording.runs {
+            if let Purpose::Claim(claim) = run.purpose {
+                let title = title_of(&report.claims[claim]);
+                self.traces.insert(claim, Trace { title, ..Trace::of_run(run) });
+            }
         }
         self.recording = recording;
         match &report.behaviour {
-            Behaviour::Moves(_) => self.hint = one_player::HINT,
+            Behaviour::Moves(diagrams) => {
+                let game = gadget.rules.moves().expect("diagrams come from a game of moves");
+                self.add_diagrams(game, diagrams)?;
+            }
             Behaviour::Motion(found) => self.add_motion(found)?,
             Behaviour::Profiles(table) => {
                 let game = gadget
@@ -169,28 +203,38 @@ impl PageModel {
     }
 
     /// Adds an opening in which nothing can be clicked.
-    fn open_with(&mut self, drawing: &Drawing) -> Result<()> {
-        let frame = self.frames.add_still(drawing)?;
-        self.recording.openings.push(Opening { name: String::new(), frame, diagram: 0 });
+    fn open_with(&mut self, drawing: Drawing) -> Result<()> {
+        let position = InitialPosition::Frame(self.frames.add_still(drawing)?);
+        self.recording.openings.push(Opening { name: String::new(), position, diagram: 0 });
         Ok(())
     }
 
     fn html(&self, report: &Report) -> String {
-        let partial = match self.recording.is_partial {
+        let partial = match self.frames.is_partial() {
             true => {
-                "This gadget has more positions than the page holds. It has the witnesses, and what lies near them."
+                "This gadget has more positions than the page holds. A move that leads beyond them is dashed and grey."
             }
             false => "",
         };
         let (script, style) = match self.home {
-            Home::Alone => (format!("<script>\n{}</script>", SCRIPT.1), html::style(STYLE.1)),
-            Home::Reports => (
+            Home::Reports { .. } => (
                 format!("<script src=\"{}\"></script>", SCRIPT.0),
                 format!("<link rel=\"stylesheet\" href=\"{}\">\n", STYLE.0),
             ),
+            _ => (format!("<script>\n{}</script>", SCRIPT.1), html::style(STYLE.1)),
+        };
+        let index = match self.home {
+            Home::Reports { index: Some(depth) } => {
+                format!(
+                    "<nav><a href=\"{}index.html\">← All gadgets</a></nav>\n",
+                    "../".repeat(depth)
+                )
+            }
+            _ => String::new(),
         };
         let body = format!(
             include_str!("page.html"),
+            index = index,
             name = escaped(&report.header.name),
             about = html::about(&report.header),
             menu = self.menu(),
@@ -201,7 +245,12 @@ impl PageModel {
             data = self.data(),
             script = script,
         );
-        html::document(&report.header.name, &(style + &html::style(&self.frames.styles())), &body)
+        let mut head = style + &html::style(&self.frames.styles());
+        if self.home == Home::Watched {
+            let (version, script) = (checksum(&format!("{head}{body}")), include_str!("watch.js"));
+            head = format!("<script data-version=\"{version}\">\n{script}</script>\n{head}");
+        }
+        html::document(&report.header.name, &head, &body)
     }
 
     /// The button with this number, if it has a trace.
@@ -214,7 +263,7 @@ impl PageModel {
     fn menu(&self) -> String {
         let openings = &self.recording.openings;
         let hidden = if openings.len() > 1 { "" } else { " hidden" };
-        let mut menu = format!("<label{hidden}>Start <select id=\"opening\">");
+        let mut menu = format!("<label{hidden}>Start <select id=\"opening\" autocomplete=\"off\">");
         for (place, opening) in openings.iter().enumerate() {
             let alike = |all: &[Opening]| all.iter().filter(|o| o.name == opening.name).count();
             let number = match alike(openings) {
@@ -228,14 +277,22 @@ impl PageModel {
 
     /// The script's data as JSON, escaped so that a name such as `</script>` cannot end its element.
     fn data(&self) -> String {
-        let opening = |at: &Opening| json!({ "frame": at.frame, "panel": at.diagram });
+        let opening = |Opening { position, diagram, .. }: &Opening| match position {
+            InitialPosition::Frame(frame) => json!({ "frame": frame, "panel": diagram }),
+            InitialPosition::State { system, values, goal } => {
+                let goal = goal.clone().map(EncodedCondition);
+                json!({ "system": system, "values": values, "goal": goal, "panel": diagram })
+            }
+        };
+        let to_nodes = self.recording.runs.iter().filter(|run| run.purpose == Purpose::Node);
         let data = PageData {
             frames: self.frames.encoded(),
+            systems: &self.systems,
             openings: self.recording.openings.iter().map(opening).collect(),
             diagrams: &self.diagrams,
-            ports: self.recording.ports.iter().collect(),
             hint: self.hint,
             traces: &self.traces,
+            runs: to_nodes.map(Trace::of_run).collect(),
         };
         let json = serde_json::to_string(&data).expect("all keys are texts or numbers");
         json.replace("</", "<\\/").replace("<!", "\\u003c!")

@@ -11,8 +11,7 @@ use crate::render::svg::{self, escaped};
 
 impl PageModel {
     pub(super) fn add_motion(&mut self, found: &MotionDiagrams) -> Limited<()> {
-        self.hint =
-            "Click a port to enter or leave, and a part to cross it. Green marks what you can.";
+        self.hint = "Click a port to enter or leave, and a part or a cell to go on. Green marks what you can.";
         for (number, start) in found.starts.iter().enumerate() {
             let table = start.diagram()?;
             let name =

@@ -2,27 +2,52 @@
 
 use serde_json::{Value, json};
 
+use super::PageModel;
 use super::frames::FrameStore;
 use crate::behaviour::diagram::{PortDiagram, after};
-use crate::behaviour::starts::{BehaviourClasses, Explored};
+use crate::behaviour::starts::{BehaviourClasses, Diagrams, Explored};
 use crate::format::Error;
+use crate::model::limits::Limited;
 use crate::model::moves::MoveGame;
+use crate::model::picture::Look;
 use crate::render::layout::Layout;
 use crate::render::svg::{self, escaped};
 use crate::render::{panels, words};
 
-pub(super) const HINT: &str = "Click what you want to move. Green marks what can.";
 /// A diagram with more nodes is not drawn.
 const MOST_DRAWN: usize = 2_000;
 
+impl PageModel {
+    pub(super) fn add_diagrams(&mut self, game: &dyn MoveGame, diagrams: &Diagrams) -> Limited<()> {
+        self.hint = "Click what you want to move. Green marks what can.";
+        for (number, explored) in diagrams.starts.iter().enumerate() {
+            let classes = explored.classes()?;
+            self.panels += &panel(game, explored, classes, number, &mut self.frames)?;
+            self.diagrams.push(automaton(&classes.diagram));
+        }
+        Ok(())
+    }
+}
+
+/// Whether no port can move at `node`, although another order turns the same ports and more. A
+/// CHOICE that has used one of its outputs has come to its intended end, and is not stuck.
+fn is_stuck(diagram: &PortDiagram, node: usize) -> bool {
+    let (first, own) = (&diagram.nodes[0].ports, &diagram.nodes[node].ports);
+    let turns_more = |other: &Vec<_>| {
+        other != own
+            && (0..own.len()).all(|port| own[port] == first[port] || own[port] == other[port])
+    };
+    diagram.nodes[node].is_dead_end() && diagram.nodes.iter().any(|other| turns_more(&other.ports))
+}
+
 /// The diagram as the script follows it.
-pub(super) fn automaton(diagram: &PortDiagram) -> Value {
-    let nodes = diagram.nodes.iter().filter(|_| diagram.nodes.len() <= MOST_DRAWN);
-    nodes.map(|node| json!({ "arcs": node.arcs, "dead": node.is_dead_end() })).collect()
+fn automaton(diagram: &PortDiagram) -> Value {
+    let nodes = diagram.nodes.iter().enumerate().filter(|_| diagram.nodes.len() <= MOST_DRAWN);
+    nodes.map(|(id, node)| json!({ "arcs": node.arcs, "dead": is_stuck(diagram, id) })).collect()
 }
 
 /// The port diagram of a start, with a button over each node.
-pub(super) fn panel(
+fn panel(
     game: &dyn MoveGame,
     explored: &Explored,
     classes: &BehaviourClasses,
@@ -47,7 +72,12 @@ pub(super) fn panel(
     if diagram.nodes.len() > MOST_DRAWN {
         return Ok(html + "<p>It is too large to draw here.</p>\n</div>\n");
     }
-    let graph = panels::port_diagram(diagram, ports);
+    let mut graph = panels::port_diagram(diagram, ports);
+    for (id, node) in graph.nodes.iter_mut().enumerate() {
+        if node.look == Look::DeadEnd && !is_stuck(diagram, id) {
+            node.look = Look::State;
+        }
+    }
     let layout = Layout::of(&graph)?;
     let picture = layout.draw(&graph);
     html +=
@@ -65,8 +95,8 @@ pub(super) fn panel(
     if game.ports_move_once() {
         html += " A bar marks a port that has moved.";
     }
-    if diagram.nodes.iter().any(|node| node.is_dead_end()) {
-        html += " A red box is a dead end.";
+    if graph.nodes.iter().any(|node| node.look == Look::DeadEnd) {
+        html += " A red box is a dead end: another order would have turned more ports.";
     }
     html.extend(words::variants(classes).map(|warning| format!(" {warning}")));
     Ok(html + "</p>\n</div>\n")

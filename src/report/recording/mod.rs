@@ -1,32 +1,26 @@
-//! Plays a game ahead of time, for a page that knows no rules.
+//! Collects what a page that knows no rules needs in order to play a game.
 //!
-//! A *frame* is a position as a page shows it. A page has room for only so many bytes of frames, and
-//! what a frame costs is known only once it is encoded. So the search hands each position to a
-//! [`FrameSink`] as plain data, and asks it how much room is used.
+//! A guarded system goes into the page whole, and the page interprets it. Any other game is played
+//! ahead of time, and the page gets some of its positions. A *frame* is such a position as the page
+//! shows it. Both are handed to a [`PageSink`] as plain data, which it encodes at once.
 
-mod motion;
+mod guarded;
 mod one_player;
 mod recorder;
 mod two_player;
 
-use std::collections::BTreeMap;
-
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::Report;
 use crate::behaviour::Behaviour;
-use crate::behaviour::starts::Explored;
 use crate::engines::options::Settings;
 use crate::format::Result;
 use crate::games::Gadget;
+use crate::model::condition::Condition;
+use crate::model::guarded::{GuardedSystem, Value};
 use crate::model::limits::Limited;
-use crate::model::moves::{Move, MoveGame};
-use crate::model::scene::Scene;
-
-/// About how many bytes a frame takes besides its contents, and each legal move of it.
-pub(crate) const FRAME_BYTES: usize = 12;
-pub(crate) const MOVE_BYTES: usize = 8;
+use crate::model::moves::Move;
+use crate::model::scene::{Scene, SystemScene};
 
 /// A sink numbers its frames in the order in which they are added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -39,98 +33,143 @@ pub(crate) struct TextId(pub u32);
 /// All that a page shows of a state.
 pub(crate) struct Position {
     pub scene: Scene,
-    /// Each move that a handle of the scene has.
-    pub moves: FxHashMap<Move, OfferedMove>,
-    /// What the picture does not show, such as whose turn it is.
+    /// Each move that a handle of the scene has, in the order of their numbers.
+    pub moves: Vec<OfferedMove>,
+    /// A sentence on a win or an outcome that has been reached.
+    pub success: Option<String>,
+    /// A sentence on whose turn it is.
     pub note: Option<String>,
 }
 
 pub(crate) struct OfferedMove {
-    pub name: String,
+    pub action: Move,
+    pub name: TextId,
     /// Why the move is illegal, if it is.
-    pub refusal: Option<String>,
+    pub refusal: Option<TextId>,
 }
 
-/// Encodes and stores what is recorded.
-pub(crate) trait FrameSink {
+/// A legal move of a frame.
+pub(crate) struct RecordedMove {
+    pub name: TextId,
+    /// `None` if there was no room for the position that it leads to.
+    pub to: Option<FrameId>,
+    /// The port that it turns. In another frame, a move of the same name may turn none.
+    pub port: Option<usize>,
+}
+
+/// Encodes and stores what a page is to hold.
+pub(crate) trait PageSink {
     /// `parent` is a frame that differs from the new one by a move.
     fn add_frame(&mut self, position: Position, parent: Option<FrameId>) -> Result<FrameId>;
 
-    /// Adds a legal move of a frame. It has no `to` if there was no room for its target.
-    fn add_move(&mut self, from: FrameId, name: TextId, to: Option<FrameId>);
+    fn add_move(&mut self, from: FrameId, recorded: RecordedMove);
 
     fn add_text(&mut self, text: String) -> TextId;
 
-    /// Adds the port diagram of a start, which follows the frames of that start.
-    fn add_diagram(&mut self, game: &dyn MoveGame, explored: &Explored) -> Limited<()>;
-
-    /// About how many bytes the frames, moves and texts take so far.
-    fn bytes(&self) -> usize;
+    /// Adds a guarded system whose actions have these `names`, and returns its number.
+    fn add_system(
+        &mut self,
+        system: &GuardedSystem,
+        names: Vec<String>,
+        scene: SystemScene,
+    ) -> Result<usize>;
 }
 
-/// A frame that play can begin in.
+#[derive(PartialEq)]
+pub(crate) enum InitialPosition {
+    Frame(FrameId),
+    State {
+        /// The number of the guarded system.
+        system: usize,
+        values: Vec<Value>,
+        /// What wins from this state, if the gadget is a whole puzzle.
+        goal: Option<Condition>,
+    },
+}
+
+/// A position that play can begin in.
 #[derive(PartialEq)]
 pub(crate) struct Opening {
     pub name: String,
-    pub frame: FrameId,
+    pub position: InitialPosition,
     /// The number of the port diagram that goes with it; 0 in a game that has none.
     pub diagram: usize,
 }
 
-/// Moves from an opening, all of whose frames were recorded.
-#[derive(Default)]
+/// Why a page holds a run.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    /// It has no moves, and only adds its opening.
+    Opening,
+    /// It is the witness or the example of the claim with this index.
+    Claim(usize),
+    /// It shows the row of the outcome table with this index.
+    Row(usize),
+    /// It leads to a node of the port diagram.
+    Node,
+}
+
+/// Moves from an opening, all of which the page can play.
 pub(crate) struct RecordedRun {
+    pub purpose: Purpose,
     /// An index into [`Recording::openings`].
     pub opening: usize,
     pub moves: Vec<TextId>,
+    pub strategy: Option<RecordedStrategy>,
 }
 
-/// The ways into the frames that a sink was given.
+/// The strategy that a run follows.
+pub(crate) struct RecordedStrategy {
+    /// What it achieves, such as "Red forces 1 at c".
+    pub title: String,
+    /// Its move in each frame in which it has one.
+    pub moves: Vec<(FrameId, TextId)>,
+}
+
+/// The ways into what a sink was given.
 #[derive(Default)]
 pub(crate) struct Recording {
     pub openings: Vec<Opening>,
-    /// The witness of each claim that has one, by the claim's index.
-    pub witnesses: BTreeMap<usize, RecordedRun>,
-    /// The opening of each row of an outcome table that can be played, by the row's index.
-    pub rows: BTreeMap<usize, usize>,
-    /// The port of each port move that is legal in some frame, by the move's name.
-    pub ports: BTreeMap<TextId, usize>,
-    /// Whether some legal move leads to a position that has no frame.
-    pub is_partial: bool,
+    pub runs: Vec<RecordedRun>,
 }
 
 impl Recording {
-    /// Records the witnesses, and then the positions nearest to them in about `room` bytes. A
-    /// constraint puzzle has no moves, so its recording is empty.
+    /// `room` is about how many frames there may be besides those of the runs. A constraint puzzle
+    /// has no moves, so its recording is empty.
     pub fn new(
         gadget: &Gadget,
         report: &Report,
         settings: &Settings,
         room: usize,
-        sink: &mut dyn FrameSink,
+        sink: &mut dyn PageSink,
     ) -> Limited<Self> {
+        let claims = &report.claims;
         match &report.behaviour {
             Behaviour::Moves(diagrams) => {
                 let game = gadget.rules.moves().expect("diagrams come from a game of moves");
-                one_player::record(game, diagrams, &report.claims, settings, room, sink)
+                match game.system_scene() {
+                    Some(scene) => guarded::of_game(game, scene, diagrams, claims, settings, sink),
+                    None => one_player::record(game, diagrams, claims, settings, room, sink),
+                }
             }
             Behaviour::Outcomes(table) => {
                 let game = gadget.rules.two_player().expect("outcomes come from two players");
-                two_player::record(game, table, &report.claims, &settings.budget, room, sink)
+                two_player::record(game, table, claims, &settings.budget, room, sink)
             }
             Behaviour::Motion(found) => {
                 let game = gadget.rules.motion().expect("languages come from an agent");
-                motion::record(game, found, &report.claims, settings, room, sink)
+                guarded::of_motion(game, found, claims, settings, sink)
             }
             Behaviour::Profiles(_) => Ok(Self::default()),
         }
     }
 
-    /// The index of `opening`, which is added if it is new.
-    fn add_opening(&mut self, opening: Opening) -> usize {
-        self.openings.iter().position(|known| *known == opening).unwrap_or_else(|| {
-            self.openings.push(opening);
+    /// Adds a run, and its opening if that is new.
+    fn add_run(&mut self, purpose: Purpose, from: Opening, moves: Vec<TextId>) -> &mut RecordedRun {
+        let opening = self.openings.iter().position(|known| *known == from).unwrap_or_else(|| {
+            self.openings.push(from);
             self.openings.len() - 1
-        })
+        });
+        self.runs.push_mut(RecordedRun { purpose, opening, moves, strategy: None })
     }
 }

@@ -1,16 +1,16 @@
-//! Records a one-player game: for each start, its initial states, its witnesses, and runs that
-//! visit the nodes of its port diagram.
+//! The runs that a page of a one-player game offers, and the frames of a game that is no guarded system.
 
 use std::ops::ControlFlow;
 
 use super::recorder::{Playable, Recorder};
-use super::{FrameSink, Opening, RecordedRun, Recording};
+use super::{InitialPosition, Opening, PageSink, Purpose, Recording};
 use crate::behaviour::diagram::PortDiagram;
 use crate::behaviour::starts::{BehaviourClasses, Diagrams, Explored};
 use crate::claims::Judgement;
 use crate::engines::Explorer;
 use crate::engines::options::Settings;
-use crate::engines::question::{Goal, Query, TraceAutomaton};
+use crate::engines::question::{Goal, Query, Run, TraceAutomaton};
+use crate::engines::solve::Aim;
 use crate::model::condition::Condition;
 use crate::model::limits::Limited;
 use crate::model::moves::{Move, MoveGame, State, Successors};
@@ -21,29 +21,37 @@ const MOST_OPENINGS: usize = 8;
 /// Runs are sought to only this many nodes of a port diagram.
 const MOST_VISITED: usize = 40;
 
-pub(super) struct OnePlayer<'a>(pub &'a dyn MoveGame);
+struct OnePlayer<'a> {
+    game: &'a dyn MoveGame,
+    aim: Option<Aim<'a>>,
+}
 
 impl Playable for OnePlayer<'_> {
     fn scene(&self, state: &[u64]) -> Scene {
-        self.0.scene(state)
+        self.game.scene(state)
     }
 
     fn legal(&self, state: &[u64]) -> Vec<(Move, State)> {
         let mut next = Successors::default();
-        self.0.moves(state, &mut next);
+        self.game.moves(state, &mut next);
         next.iter().map(|(action, state)| (action, state.to_vec())).collect()
     }
 
     fn name(&self, _state: &[u64], action: Move) -> String {
-        self.0.move_name(action)
+        self.game.move_name(action)
     }
 
     fn refusal(&self, state: &[u64], action: Move) -> Option<String> {
-        self.0.play(state, action).err()
+        self.game.play(state, action).err()
     }
 
     fn port(&self, action: Move) -> Option<usize> {
-        self.0.label(action)
+        self.game.label(action)
+    }
+
+    /// Only the aim of a constraint graph depends on the initial state, and that is a guarded system.
+    fn success(&self, state: &[u64], _is_over: bool) -> Option<String> {
+        self.aim?.is_met(state, state).then(|| "The puzzle is solved.".into())
     }
 }
 
@@ -53,49 +61,62 @@ pub(super) fn record(
     claims: &[Judgement],
     settings: &Settings,
     room: usize,
-    sink: &mut dyn FrameSink,
+    sink: &mut dyn PageSink,
 ) -> Limited<Recording> {
-    let (mut recording, playable) = (Recording::default(), OnePlayer(game));
+    let (mut recording, playable) =
+        (Recording::default(), OnePlayer { game, aim: Aim::of(game).ok() });
     let mut explorer = Explorer::new(game, settings.engine, &settings.budget);
-    let room = room / diagrams.starts.len();
     for (diagram, explored) in diagrams.starts.iter().enumerate() {
-        let (classes, name) = (explored.classes()?, &explored.start.name);
-        let mut recorder = Recorder::new(&playable, sink, &settings.budget);
-        let record =
-            |recording: &mut Recording, recorder: &mut Recorder, from: &[u64], moves: &[Move]| {
-                let frame = recorder.frame(from, None)?;
-                let opening = recording.add_opening(Opening { name: name.clone(), frame, diagram });
-                Limited::Ok(RecordedRun { opening, moves: recorder.follow(from, moves)? })
-            };
-        for state in first_states(game, explored, classes) {
-            record(&mut recording, &mut recorder, &state, &[])?;
-        }
-        for (claim, Judgement { evidence, .. }) in claims.iter().enumerate() {
-            if let Some(from) = &evidence.from
-                && evidence.start.as_ref() == Some(name)
-            {
-                let run = record(&mut recording, &mut recorder, from, &evidence.moves)?;
-                recording.witnesses.insert(claim, run);
-            }
-        }
+        let mut recorder =
+            Recorder::new(&playable, sink, &settings.budget, room / diagrams.starts.len());
         // The nearest positions alone would seldom reach the far nodes of the diagram.
-        if !recorder.fits(room)? {
-            let full = recorder.bytes() + room / 3;
-            for order in covering_orders(&classes.diagram) {
-                if recorder.bytes() > full {
-                    break;
-                }
-                let goal = Goal::Meets(Condition::truth(true));
-                let query = Query { orders: TraceAutomaton::exactly(&order), goal };
-                if let Some(run) = explorer.run(explored.index, None, &query)? {
-                    record(&mut recording, &mut recorder, &run.initial, &run.moves)?;
-                }
+        let to_nodes =
+            runs_to_nodes(&mut explorer, explored)?.into_iter().map(|run| (Purpose::Node, run));
+        for (purpose, run) in first_runs(game, explored, claims)?.into_iter().chain(to_nodes) {
+            if purpose != Purpose::Node || recorder.has_room() {
+                let (frame, moves) = recorder.follow(&run.initial, &run.moves)?;
+                let (name, position) = (explored.start.name.clone(), InitialPosition::Frame(frame));
+                recording.add_run(purpose, Opening { name, position, diagram }, moves);
             }
         }
-        recorder.finish(room, &mut recording)?;
-        sink.add_diagram(game, explored)?;
+        recorder.finish()?;
     }
     Ok(recording)
+}
+
+/// The openings of a start, and the runs that show its claims.
+pub(super) fn first_runs(
+    game: &dyn MoveGame,
+    explored: &Explored,
+    claims: &[Judgement],
+) -> Limited<Vec<(Purpose, Run)>> {
+    let run = |initial, moves| Run { initial, moves, shortest: false };
+    let openings = first_states(game, explored, explored.classes()?).into_iter();
+    let mut runs: Vec<_> =
+        openings.map(|state| (Purpose::Opening, run(state, Vec::new()))).collect();
+    for (claim, Judgement { evidence, .. }) in claims.iter().enumerate() {
+        match (&evidence.from, &evidence.example) {
+            (Some(from), _) if evidence.start.as_ref() == Some(&explored.start.name) => {
+                runs.push((Purpose::Claim(claim), run(from.clone(), evidence.moves.clone())));
+            }
+            (_, Some((start, example))) if *start == explored.index => {
+                runs.push((Purpose::Claim(claim), example.clone()));
+            }
+            _ => {}
+        }
+    }
+    Ok(runs)
+}
+
+/// Runs that between them pass through the first nodes of a start's diagram.
+pub(super) fn runs_to_nodes(explorer: &mut Explorer<'_>, explored: &Explored) -> Limited<Vec<Run>> {
+    let mut runs = Vec::new();
+    for order in covering_orders(&explored.classes()?.diagram) {
+        let goal = Goal::Meets(Condition::truth(true));
+        let query = Query { orders: TraceAutomaton::exactly(&order), goal };
+        runs.extend(explorer.run(explored.index, None, &query)?);
+    }
+    Ok(runs)
 }
 
 /// The initial states that a page offers.

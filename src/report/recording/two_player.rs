@@ -1,26 +1,25 @@
-//! Records a game of two players: the opening of each row of its outcome table, and its witnesses.
+//! Records a game of two players: a strategy for each row of its outcome table, and its witnesses.
 //!
-//! Each is played in the setting in which `explore replay` would play it, so that those with the
-//! same arrivals and turns share their frames.
+//! Each is played in the setting in which it was judged, and those of one setting share their frames.
 
-use std::ops::ControlFlow;
+use rustc_hash::FxHashMap;
 
 use super::recorder::{Playable, Recorder};
-use super::{FrameSink, Opening, RecordedRun, Recording};
-use crate::behaviour::outcomes::Outcomes;
+use super::{InitialPosition, Opening, PageSink, Purpose, RecordedStrategy, Recording};
+use crate::behaviour::outcomes::{Outcomes, Row, amounts};
 use crate::claims::{Evidence, Judgement};
+use crate::engines::initial;
+use crate::engines::retrograde::{Arena, Solution};
 use crate::model::limits::{Budget, Limited};
 use crate::model::moves::{Move, State};
 use crate::model::scene::Scene;
 use crate::model::two_player::{
-    GameInstance, Interface, PortCounts, Setting, TwoPlayerGame, is_waiting, to_move,
+    GameInstance, Goal, Interface, Setting, TwoPlayerGame, is_waiting, to_move,
 };
-
-/// Later rows of a table cannot be played.
-const MOST_ROWS: usize = 32;
 
 struct TwoPlayer<'a> {
     interface: &'a Interface,
+    setting: &'a Setting,
     instance: Box<dyn GameInstance>,
 }
 
@@ -41,28 +40,130 @@ impl Playable for TwoPlayer<'_> {
         self.instance.play(state, action).err().map(String::from)
     }
 
-    fn note(&self, state: &[u64]) -> Option<String> {
-        Some(match (self.legal(state).is_empty(), self.instance.winner(state)) {
-            (false, _) => format!("{} is to move.", self.interface.title(to_move(state))),
-            (true, Some(winner)) => format!("{} has won.", self.interface.title(winner)),
-            (true, None) => "It is a draw.".into(),
-        })
+    fn success(&self, state: &[u64], is_over: bool) -> Option<String> {
+        let Self { interface, setting, instance } = self;
+        if let Some(winner) = instance.winner(state).filter(|_| is_over) {
+            return Some(format!("{} has won.", interface.title(winner)));
+        }
+        // Unless pieces remember where they arrived, those at such a port cannot be counted.
+        let is_counted =
+            |port| setting.watched || setting.arrivals.iter().all(|it| it.port != port);
+        let (player, kinds) = (setting.turns.claimant, interface.assumptions.counted);
+        let exits = interface.exits.iter().filter(|&&(port, _)| is_counted(port));
+        let out = exits.map(|&(port, _)| (port, instance.out(state, player, kinds, port)));
+        let out: Vec<_> = out.filter(|&(_, count)| count > 0).collect();
+        let reached =
+            || format!("{} has reached {}.", interface.title(player), interface.spelled(&out));
+        (!out.is_empty()).then(reached)
+    }
+
+    fn note(&self, state: &[u64], is_over: bool) -> Option<String> {
+        match is_over {
+            true => self.instance.winner(state).is_none().then(|| "It is a draw.".into()),
+            false => Some(format!("{} is to move.", self.interface.title(to_move(state)))),
+        }
     }
 }
 
-/// The index of the row or of the claim that a run belongs to.
-#[derive(Clone, Copy)]
-enum Purpose {
-    Row(usize),
-    Claim(usize),
-}
-
 /// A run that is to be recorded.
-struct Run {
+struct Play {
     /// The setting and the endgame of its game instance.
     instance: (Setting, usize),
     from: State,
     moves: Vec<Move>,
+    /// What the strategy that it follows achieves, and the strategy's earliest moves.
+    strategy: Option<(String, FxHashMap<State, Move>)>,
+}
+
+/// Finds the plays of the rows of a table.
+struct RowSolver<'a> {
+    game: &'a dyn TwoPlayerGame,
+    budget: &'a Budget,
+    /// No page holds more moves of a strategy than this, besides those of its line.
+    room: usize,
+}
+
+impl RowSolver<'_> {
+    /// A play for each result that can be forced. If nothing can, it is the defence of the first exit.
+    fn of_row(&self, row: &Row) -> Limited<Vec<Play>> {
+        let (interface, budget) = (self.game.interface(), self.budget);
+        let (assumptions, exits) = (&interface.assumptions, &interface.exits);
+        let (player, arrivals) = (assumptions.player, assumptions.arrivals(&row.arrivals));
+        let instance = (assumptions.setting(interface, arrivals, exits, player.other()), 0);
+        let game = self.game.instance(&instance.0, 0);
+        let is_searched = !assumptions.by_parts && !amounts(interface, assumptions).is_empty();
+        let Some(forced) = row.forced.as_ref().filter(|_| is_searched) else {
+            let from = initial::first(&*game, 0, budget, |_| true)?;
+            let play = |from| Play { instance, from, moves: Vec::new(), strategy: None };
+            return Ok(Vec::from_iter(from.map(play)));
+        };
+        let arena = Arena::new(game, budget)?;
+        let play = |score: &Vec<usize>| {
+            let (mut score, is_forced) = (score.clone(), score.iter().any(|&amount| amount > 0));
+            score[0] += usize::from(!is_forced);
+            let out = exits.iter().zip(&score).map(|(&(port, _), &count)| (port, count));
+            let out = out.filter(|&(_, count)| count > 0).collect();
+            let win = score.get(exits.len()) == Some(&1);
+            let goal = Goal { player, counted: assumptions.counted, out, win, losing: None };
+            let solution = arena.solve(&goal, budget)?;
+            // Play is easiest to follow if the pieces are there, and their player moves first.
+            let awkwardness = |&id: &u32| {
+                (is_waiting(arena.graph.state(id)), to_move(arena.graph.state(id)) != player)
+            };
+            let fitting = (0..arena.initial).filter(|&id| solution.wins(id) == is_forced);
+            let first = fitting.min_by_key(awkwardness).expect("the row was found in this arena");
+            self.play(&instance, &goal, &solution, first)
+        };
+        forced.from_all.iter().map(play).collect()
+    }
+
+    /// The longest win of either player, or else a defence that draws.
+    fn of_endgame(&self, endgame: usize) -> Limited<Play> {
+        let interface = self.game.interface();
+        let player = interface.assumptions.player;
+        let instance = (interface.assumptions.setting(interface, Vec::new(), &[], player), endgame);
+        let arena = Arena::new(self.game.instance(&instance.0, endgame), self.budget)?;
+        let goals = [player, player.other()].map(Goal::win);
+        let solutions =
+            [arena.solve(&goals[0], self.budget)?, arena.solve(&goals[1], self.budget)?];
+        let choices = (0..arena.initial).flat_map(|id| [(id, 0), (id, 1)]);
+        let longest = choices.rev().max_by_key(|&(id, side)| solutions[side].turns(id));
+        let (first, side) = longest.expect("a game has an initial state");
+        self.play(&instance, &goals[side], &solutions[side], first)
+    }
+
+    fn play(
+        &self,
+        instance: &(Setting, usize),
+        goal: &Goal,
+        solution: &Solution<'_>,
+        first: u32,
+    ) -> Limited<Play> {
+        let (interface, strategy) =
+            (self.game.interface(), solution.strategy(&[first], self.budget)?);
+        let (player, result) = (interface.title(goal.player), goal.describe(interface));
+        let title = match strategy.owner == goal.player {
+            true => format!("{player} forces {result}"),
+            false => format!("{} keeps {player} from {result}", interface.title(strategy.owner)),
+        };
+        let (from, moves) = strategy.line;
+        let earliest = strategy.moves.into_iter().take(self.room).collect();
+        Ok(Play { instance: instance.clone(), from, moves, strategy: Some((title, earliest)) })
+    }
+}
+
+/// The witness of `evidence`, whose moves it has only by their names.
+fn of_witness(game: &dyn TwoPlayerGame, evidence: &Evidence) -> Option<Play> {
+    let (instance, from) = (evidence.instance.clone()?, evidence.from.clone()?);
+    let (game, mut state, mut moves) =
+        (game.instance(&instance.0, instance.1), from.clone(), Vec::new());
+    for name in evidence.witness.as_ref()? {
+        let mut legal = game.legal_moves(&state).into_iter();
+        let (action, next) = legal.find(|&(action, _)| game.move_name(&state, action) == *name)?;
+        moves.push(action);
+        state = next;
+    }
+    Some(Play { instance, from, moves, strategy: None })
 }
 
 pub(super) fn record(
@@ -71,103 +172,45 @@ pub(super) fn record(
     claims: &[Judgement],
     budget: &Budget,
     room: usize,
-    sink: &mut dyn FrameSink,
+    sink: &mut dyn PageSink,
 ) -> Limited<Recording> {
     table.limit.clone().map_or(Ok(()), Err)?;
-    let (interface, none) = (game.interface(), PortCounts::new());
-    let rows: Vec<_> = match interface.ports.is_empty() {
-        true => (0..table.endgames.len()).map(|endgame| (&none, endgame)).collect(),
-        false => table.rows.iter().map(|row| (&row.arrivals, 0)).collect(),
-    };
+    let (interface, solver, mut plays) =
+        (game.interface(), RowSolver { game, budget, room }, Vec::new());
     // The page opens with the last row, in which the most pieces arrive.
-    let rows = rows.into_iter().take(MOST_ROWS).enumerate().rev();
-    let rows = rows.filter_map(|(row, (arrivals, endgame))| {
-        Some((Purpose::Row(row), of_row(game, arrivals, endgame)?))
-    });
-    let witnesses = claims.iter().enumerate().filter_map(|(index, claim)| {
-        Some((Purpose::Claim(index), of_witness(game, &claim.evidence)?))
-    });
-    let runs: Vec<_> = rows.chain(witnesses).collect();
+    for (index, row) in table.rows.iter().enumerate().rev().filter(|_| !interface.ports.is_empty())
+    {
+        plays.extend(solver.of_row(row)?.into_iter().map(|play| (Purpose::Row(index), play)));
+    }
+    for endgame in (0..table.endgames.len()).rev() {
+        plays.push((Purpose::Row(endgame), solver.of_endgame(endgame)?));
+    }
+    for (index, claim) in claims.iter().enumerate() {
+        plays.extend(of_witness(game, &claim.evidence).map(|play| (Purpose::Claim(index), play)));
+    }
     let mut instances = Vec::new();
-    for (_, run) in &runs {
-        if !instances.contains(&&run.instance) {
-            instances.push(&run.instance);
+    for (_, play) in &plays {
+        if !instances.contains(&&play.instance) {
+            instances.push(&play.instance);
         }
     }
 
     let mut recording = Recording::default();
     for &instance @ (setting, endgame) in &instances {
-        let playable = TwoPlayer { interface, instance: game.instance(setting, *endgame) };
-        let mut recorder = Recorder::new(&playable, sink, budget);
-        for (purpose, run) in runs.iter().filter(|(_, run)| run.instance == *instance) {
+        let playable = TwoPlayer { interface, setting, instance: game.instance(setting, *endgame) };
+        let mut recorder = Recorder::new(&playable, sink, budget, room / instances.len());
+        for (purpose, play) in plays.iter().filter(|(_, play)| play.instance == *instance) {
             let name = interface.endgames.get(*endgame).cloned();
-            let name = name.unwrap_or_else(|| setting.name(interface, &run.from));
-            let frame = recorder.frame(&run.from, None)?;
-            let opening = recording.add_opening(Opening { name, frame, diagram: 0 });
-            let moves = recorder.follow(&run.from, &run.moves)?;
-            match *purpose {
-                Purpose::Row(row) => _ = recording.rows.insert(row, opening),
-                Purpose::Claim(claim) => {
-                    recording.witnesses.insert(claim, RecordedRun { opening, moves });
-                }
+            let name = name.unwrap_or_else(|| setting.name(interface, &play.from));
+            let (frame, moves) = recorder.follow(&play.from, &play.moves)?;
+            let opening = Opening { name, position: InitialPosition::Frame(frame), diagram: 0 };
+            let run = recording.add_run(*purpose, opening, moves);
+            if let Some((title, strategy)) = &play.strategy {
+                let moves = recorder.follow_strategy(&play.from, strategy)?;
+                run.strategy = Some(RecordedStrategy { title: title.clone(), moves });
             }
         }
-        recorder.finish(room / instances.len(), &mut recording)?;
+        recorder.finish()?;
     }
     Ok(recording)
-}
-
-/// The first initial state that is `wanted`.
-fn initial_state(instance: &dyn GameInstance, wanted: impl Fn(&[u64]) -> bool) -> Option<State> {
-    let mut found = None;
-    let _ = instance.initial_states(0, &mut |state| {
-        found = state.filter(|state| wanted(state)).map(<[u64]>::to_vec);
-        if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    });
-    found
-}
-
-/// The claimant moves first, unless the file says who does.
-fn of_row(game: &dyn TwoPlayerGame, arrivals: &PortCounts, endgame: usize) -> Option<Run> {
-    let interface = game.interface();
-    let mut setting = Setting::read(interface, None).ok()?;
-    setting.arrivals = interface.assumptions.arrivals(arrivals);
-    setting.arrivals.sort_unstable();
-    setting.turns.first = vec![interface.assumptions.first.unwrap_or(interface.assumptions.player)];
-    let from = initial_state(&*game.instance(&setting, endgame), |_| true)?;
-    Some(Run { instance: (setting, endgame), from, moves: Vec::new() })
-}
-
-/// The witness of `evidence`, carried over to the setting in which it is replayed. The two game
-/// instances may number their states and moves differently, so these are matched by their names.
-fn of_witness(game: &dyn TwoPlayerGame, evidence: &Evidence) -> Option<Run> {
-    let ((judged, endgame), begins) = (evidence.instance.as_ref()?, evidence.from.as_ref()?);
-    let setting = replay_setting(game.interface(), judged, begins);
-    let instance = game.instance(&setting, *endgame);
-    let is_same = |state: &[u64]| evidence.initial == Some(instance.summary(state));
-    let from = initial_state(&*instance, is_same)?;
-    let (mut state, mut moves) = (from.clone(), Vec::new());
-    for name in evidence.witness.as_ref()? {
-        let mut legal = instance.legal_moves(&state).into_iter();
-        let (action, next) =
-            legal.find(|&(action, _)| instance.move_name(&state, action) == *name)?;
-        moves.push(action);
-        state = next;
-    }
-    Some(Run { instance: (setting, *endgame), from, moves })
-}
-
-/// `judged`, with the first player and the time of arrival fixed as they are in its initial `state`.
-fn replay_setting(interface: &Interface, judged: &Setting, state: &[u64]) -> Setting {
-    let mut assumptions = interface.assumptions.clone();
-    assumptions.first = Some(to_move(state));
-    assumptions.may_pass = Some(judged.turns.may_pass);
-    assumptions.late = Some(is_waiting(state));
-    if is_waiting(state) {
-        assumptions.player = judged.turns.claimant;
-    }
-    Setting {
-        watched: true,
-        ..assumptions.setting(interface, judged.arrivals.clone(), &[], assumptions.player)
-    }
 }

@@ -5,6 +5,7 @@
 //! is kept at the end of the first corridor; inside, on the first cell of its region.
 
 mod corridors;
+mod playable;
 mod regions;
 
 use std::ops::ControlFlow;
@@ -17,7 +18,7 @@ use super::{BoardGame, GameBoard, RuleSet, graph, grid};
 use crate::format::rule_file::RuleFile;
 use crate::format::{Result, Table};
 use crate::model::condition::{Condition, Proposition};
-use crate::model::motion::{AgentSystem, Body, MotionGadget, Traversal};
+use crate::model::motion::{AgentSystem, Body, MotionGadget, PlayableBoard, Traversal};
 use crate::model::moves::{
     Move, MoveGame, MoveVisitor, State, Successors, TransitionSystem, Visitor,
 };
@@ -284,5 +285,9 @@ impl AgentSystem for AgentBoard {
             state = next;
         }
         Ok(names)
+    }
+
+    fn playable(&self) -> Option<PlayableBoard> {
+        playable::of(self)
     }
 }

@@ -1,0 +1,85 @@
+// Plays every page of the library, on the screen of a phone. Each page is driven from inside, since
+// real clicks would take too long; `pages.test.js` makes those.
+/* global page */
+
+import assert from "node:assert/strict";
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { errors, folder, root, run, tab, visit } from "./browser.js";
+
+/**
+ * Runs in the page, and returns what is wrong with it.
+ * @param {{claims: {checks: Record<string, unknown>, verdict: string, witness?: string[]}[], assumes?: string, outcomes?: unknown[]}} report
+ */
+function faultsOfPage(report) {
+  /** @param {string} selector */
+  const all = (selector) => /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
+  const status = () => all("#status")[0].textContent ?? "";
+  const steps = () => all("#line button");
+  /** @type {string[]} */
+  const faults = [];
+  /** @type {(isRight: unknown, fault: string) => void} */
+  const expect = (isRight, fault) => void (isRight || faults.push(fault));
+
+  expect(document.documentElement.scrollWidth <= innerWidth, "the page scrolls sideways");
+  expect(all(".scroll, pre").every((box) => box.scrollWidth <= box.clientWidth + 1), "a box scrolls sideways");
+  for (const text of document.querySelectorAll("text")) {
+    const size = parseFloat(getComputedStyle(text).fontSize) * (text.getScreenCTM()?.a ?? 0);
+    expect(text.getClientRects().length === 0 || size >= 11, `${text.textContent} is ${size} px`);
+  }
+
+  let seed = 1;
+  for (let count = 1; count <= 10 && all("#moves button").length > 0; count++) {
+    const moves = all("#moves button:not(.missing)");
+    seed = (seed * 48271) % 2147483647;
+    moves[seed % moves.length]?.click();
+    expect(steps().length === count + 1, `move ${count} cannot be played`);
+  }
+
+  for (const button of all("[data-tour]")) {
+    const { moves, frames, title } = page.tours[button.dataset.tour ?? ""];
+    button.click();
+    expect((steps().length || 1) === moves.length + frames.length + 1, `${title} stops early`);
+    steps().at(-1)?.click();
+    expect(all("#shapes > *").length > 0, `${title} ends with no picture`);
+    if (/^\w+ forces /.test(title)) expect(/has (reached|won)/.test(status()), `${title} ends with: ${status()}`);
+  }
+  for (const [index, { checks, verdict, witness }] of report.claims.entries()) {
+    const isWon = checks.solvable && verdict === "holds";
+    const [button] = all(`.claims [data-tour="${index}"]`);
+    expect(button || !(witness || isWon), `claim ${index} has no button`);
+    if (!button || !(witness || isWon)) continue;
+    button.click();
+    if (witness) expect(`${steps().slice(1).map((step) => step.textContent)}` === `${witness}`, `claim ${index} has other moves`);
+    steps().at(-1)?.click();
+    if (isWon) expect(status().startsWith("The puzzle is solved."), `claim ${index} ends with: ${status()}`);
+  }
+  for (const row of all("tr:has(td)")) {
+    const [button, solutions] = [row.querySelector("button"), row.querySelector('[data-column="solutions"]')];
+    expect(button || solutions?.textContent === "0", `the row ${row.textContent} is dead`);
+    if (report.outcomes && !report.assumes) expect(page.tours[button?.dataset.tour ?? ""]?.title, `the row ${row.textContent} has no strategy`);
+  }
+  return faults;
+}
+
+test("every page of the library is in the index, fits a phone, and can be played", async () => {
+  run("report", "gadgets", "--out", join(folder, "pages"), "--formats", "html,json");
+  await tab.setViewportSize({ width: 390, height: 800 });
+  await visit("pages", "index.html");
+  assert.equal(await tab.textContent("h2"), "Statements that fail");
+  assert.equal(await tab.locator("html").evaluate((html) => html.scrollWidth), 390);
+  const links = await tab.locator("article h3 a").evaluateAll((all) => all.map((a) => a.getAttribute("href") ?? ""));
+  const gadgets = readdirSync(join(root, "gadgets"), { recursive: true, encoding: "utf8" });
+  assert.equal(links.length, gadgets.filter((name) => /^(?!sketches).*\.toml$/.test(name)).length);
+  const faults = [];
+  for (const link of links) {
+    await visit("pages", link);
+    const report = JSON.parse(readFileSync(join(folder, "pages", link.replace(/html$/, "json")), "utf8"));
+    const found = [...(await tab.evaluate(faultsOfPage, report)), ...errors.splice(0)];
+    faults.push(...found.slice(0, 3).map((fault) => `${link}: ${fault}`));
+  }
+  assert.deepEqual(faults, []);
+  await tab.click("nav a");
+  assert.equal(await tab.title(), "Gadgets and their verdicts");
+});
