@@ -55,6 +55,7 @@ struct CheckedFile {
     report: Option<Exploration>,
     sketch: Option<bool>,
     rule_file: Option<bool>,
+    kit: Option<bool>,
     error: Option<String>,
 }
 
@@ -65,6 +66,7 @@ impl CheckedFile {
             Outcome::Explored(explored) => Self { report: Some(explored.report.results()), ..file },
             Outcome::Sketch => Self { sketch: Some(true), ..file },
             Outcome::RuleFile => Self { rule_file: Some(true), ..file },
+            Outcome::Kit => Self { kit: Some(true), ..file },
             Outcome::Refused(error) => Self { error: Some(error.to_string()), ..file },
         }
     }
@@ -111,7 +113,7 @@ fn check(arguments: &Arguments, settings: &Settings) -> Result<Status> {
                 }
             }
             Outcome::Refused(error) => junit.refused(&found.path, error),
-            Outcome::Sketch | Outcome::RuleFile => {}
+            Outcome::Sketch | Outcome::RuleFile | Outcome::Kit => {}
         }
     }
     if let Some(comparison) = &mut comparison {

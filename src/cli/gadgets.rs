@@ -6,10 +6,11 @@ use super::{Status, files, input};
 use crate::behaviour::Behaviour;
 use crate::claims::Verdict;
 use crate::engines::options::Settings;
-use crate::format::rule_file::{RuleFile, is_rule_file};
+use crate::format::rule_file::{RuleFile, is_kit, is_rule_file};
 use crate::format::stdin::is_stdin;
 use crate::format::{Error, Result, Source, Table};
 use crate::games::{self, Gadget};
+use crate::reduce::kit::Kit;
 use crate::render::{text, words};
 use crate::report::{Report, engine_note};
 
@@ -26,6 +27,8 @@ pub(super) enum Outcome {
     Sketch,
     /// It states a game, and has no mistake.
     RuleFile,
+    /// It names the gadgets of a reduction, and they have the shapes of their roles.
+    Kit,
     Refused(Error),
 }
 
@@ -69,21 +72,24 @@ impl Found {
         self.is_among_sketches() && has_holes().unwrap_or(false)
     }
 
-    /// The file, if it is a rule file. Such a file is only parsed.
-    fn rule_file(&self) -> Option<Table> {
+    /// The file, if it is a rule file or a kit. Such a file is only parsed.
+    fn rule_file_or_kit(&self) -> Option<Table> {
         // A pipe can be read only once, so it is left for the reader of gadgets.
         let path = Some(&self.path).filter(|path| path.is_file() || is_stdin(path))?;
-        Table::parse(&Source::read(path).ok()?).ok().filter(is_rule_file)
+        Table::parse(&Source::read(path).ok()?).ok().filter(|it| is_rule_file(it) || is_kit(it))
     }
 
     pub fn is_gadget(&self) -> bool {
-        !self.is_sketch() && self.rule_file().is_none()
+        !self.is_sketch() && self.rule_file_or_kit().is_none()
     }
 
     pub fn explore(&self, settings: &Settings) -> Outcome {
         if self.is_sketch() {
             return Outcome::Sketch;
-        } else if let Some(table) = self.rule_file() {
+        } else if let Some(table) = self.rule_file_or_kit() {
+            if is_kit(&table) {
+                return Kit::read(&table).map_or_else(Outcome::Refused, |_| Outcome::Kit);
+            }
             let file = RuleFile::new(&self.path.to_string_lossy(), table);
             let checked = file.and_then(|file| games::rule_kinds::check(&file));
             return checked.map_or_else(Outcome::Refused, |()| Outcome::RuleFile);
@@ -101,7 +107,7 @@ impl Outcome {
     pub fn status(&self) -> Status {
         match self {
             Self::Explored(explored) => Status::of(&explored.report),
-            Self::Sketch | Self::RuleFile => Status::AsExpected,
+            Self::Sketch | Self::RuleFile | Self::Kit => Status::AsExpected,
             Self::Refused(error) => Status::after(error),
         }
     }
@@ -112,6 +118,7 @@ impl Outcome {
             Self::Explored(explored) => summary(found, &explored.report),
             Self::Sketch => format!("{}: a sketch for `explore synth`\n", found.path.display()),
             Self::RuleFile => format!("{}: a rule file\n", found.path.display()),
+            Self::Kit => format!("{}: a kit for `explore reduce`\n", found.path.display()),
             Self::Refused(_) => String::new(),
         }
     }

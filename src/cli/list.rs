@@ -34,7 +34,7 @@ fn list_games() -> Result<String> {
 fn list(game: Option<&str>) -> Result<String> {
     let game = game.map(Game::named).transpose()?;
     let mut rows = Vec::new();
-    for name in library::names() {
+    for name in library::names().filter(|name| !name.ends_with("/kit")) {
         let header = games::header(&library::table(name))?;
         if game.as_ref().is_none_or(|(_, game)| header.game == *game) {
             let origin = header.origin.unwrap_or_default();

@@ -1,4 +1,5 @@
-//! `explore reduce SOURCE --to TARGET -o FILE`, and `explore reduce --to TARGET --verify N`
+//! `explore reduce SOURCE --to TARGET -o FILE`, and `explore reduce --to TARGET --verify N`. In
+//! both, `--kit FILE` may stand for `--to`.
 
 use std::path::{Path, PathBuf};
 
@@ -9,6 +10,7 @@ use super::{Status, console, files, input};
 use crate::engines::options::Settings;
 use crate::format::{Error, Result};
 use crate::model::limits::Stop;
+use crate::reduce::kit::Kit;
 use crate::reduce::result::{Built, Round, Sample, Verification};
 use crate::reduce::{Instance, Target, reduce};
 use crate::render::{json, reduction};
@@ -20,7 +22,11 @@ pub(super) struct Arguments {
     source: Option<PathBuf>,
     /// bounded-ncl, planar-ncl, bounded-2cl, ncl, mahjong, klondike, nonogram, shisen-sho, tantrix4, tantrix3 or tantrix2
     #[arg(long, value_name = "TARGET", value_parser = one_of(Target::KEYWORDS))]
-    to: Target,
+    #[arg(required_unless_present = "kit", conflicts_with = "kit")]
+    to: Option<Target>,
+    /// Build the puzzle from the gadgets of a kit: its file or folder, akari or minesweeper
+    #[arg(long, value_name = "FILE")]
+    kit: Option<PathBuf>,
     /// The puzzle's file. With --verify, where a disagreement goes [default: a new file, disagreement.cnf or .qdimacs]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -44,19 +50,43 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
-    arguments.search.run(|settings| match (&arguments.source, &arguments.output) {
-        (Some(source), Some(output)) => build(arguments, source, output, settings),
-        _ => verify(arguments, settings),
+    arguments.search.run(|settings| {
+        let (target, checked) = target(arguments, settings)?;
+        match (&arguments.source, &arguments.output) {
+            (Some(_), Some(output)) if checked != Status::AsExpected => {
+                let why = "the kit has not passed its check";
+                console::warn(&format!("`{}` was not written: {why}", output.display()));
+                let text = arguments.json.then(|| json::pretty(&Built::new(target)));
+                console::print(&text.unwrap_or_default()).map(|()| checked)
+            }
+            (Some(source), Some(output)) => build(arguments, target, source, output, settings),
+            _ => verify(arguments, target, settings).map(|status| status.max(checked)),
+        }
     })
+}
+
+/// A kit is checked first, and the status is that of its check.
+fn target(arguments: &Arguments, settings: &Settings) -> Result<(Target, Status)> {
+    let Some(path) = &arguments.kit else {
+        return Ok((arguments.to.expect("one of the two is required"), Status::AsExpected));
+    };
+    // The kit is needed until the process ends.
+    let kit: &Kit = Box::leak(Box::new(Kit::open(path, arguments.output.as_deref(), settings)?));
+    if !arguments.json {
+        console::print(&reduction::kit_check(kit))?;
+    }
+    let status = if kit.check.faults.is_empty() { Status::AsExpected } else { Status::Surprise };
+    Ok((Target::Kit(kit), kit.check.stop.iter().map(Status::stopped).fold(status, Status::max)))
 }
 
 fn build(
     arguments: &Arguments,
+    target: Target,
     source: &Path,
     output: &Path,
     settings: &Settings,
 ) -> Result<Status> {
-    let (target, shown) = (arguments.to, output.display());
+    let shown = output.display();
     if source
         .canonicalize()
         .is_ok_and(|source| output.canonicalize().is_ok_and(|output| source == output))
@@ -87,7 +117,8 @@ fn build(
             (Status::AsExpected, text)
         }
         Err(stop) => {
-            let beyond = if stop.is_failure() { "" } else { "the puzzle would be beyond " };
+            let is_limit = !stop.is_failure() && !matches!(stop, Stop::Premise(_));
+            let beyond = if is_limit { "the puzzle would be beyond " } else { "" };
             console::warn(&format!("`{shown}` was not written: {beyond}{}", stop.cause()));
             built.limit = Some(stop.cause());
             (Status::stopped(&stop), String::new())
@@ -96,7 +127,7 @@ fn build(
     console::print(&if arguments.json { json::pretty(&built) } else { text }).map(|()| status)
 }
 
-fn verify(arguments: &Arguments, settings: &Settings) -> Result<Status> {
+fn verify(arguments: &Arguments, target: Target, settings: &Settings) -> Result<Status> {
     let (variables, clauses) = (usize::from(arguments.variables), usize::from(arguments.clauses));
     let (seed, count) = (arguments.seed, arguments.verify.unwrap_or(0));
     let samples =
@@ -104,10 +135,10 @@ fn verify(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     let print = |text: &str| if arguments.json { Ok(()) } else { console::print(text) };
     let (mut rounds, mut status) = (Vec::new(), Status::AsExpected);
     for sample in samples {
-        let mut round = Round::run(sample, arguments.to, settings);
-        print(&reduction::round(arguments.to, &round))?;
+        let mut round = Round::run(sample, target, settings);
+        print(&reduction::round(target, &round))?;
         if let Some(formula) = &round.formula {
-            let extension = if arguments.to.takes_quantifiers() { "qdimacs" } else { "cnf" };
+            let extension = if target.takes_quantifiers() { "qdimacs" } else { "cnf" };
             let unused = || files::unused_name("disagreement", extension);
             let path = arguments.output.clone().unwrap_or_else(unused);
             files::write(&path, formula)?;
@@ -120,8 +151,12 @@ fn verify(arguments: &Arguments, settings: &Settings) -> Result<Status> {
             break;
         }
     }
+    let verification = Verification::new(target, rounds);
+    if let Some(check) = target.kit_check().filter(|_| verification.parsimonious.is_some()) {
+        print(&reduction::parsimony(target, check))?;
+    }
     if arguments.json {
-        console::print(&json::pretty(&Verification::new(arguments.to, rounds)))?;
+        console::print(&json::pretty(&verification))?;
     }
     Ok(status)
 }

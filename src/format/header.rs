@@ -59,7 +59,7 @@ impl Header {
 }
 
 /// The format is read first: a newer file may well have keys and games that we do not know.
-pub(super) fn require_format(file: &Table) -> Result<()> {
+pub(crate) fn require_format(file: &Table) -> Result<()> {
     let format = file.require("format")?;
     let version: u64 = format.integer()?;
     if version > FORMAT.into() {

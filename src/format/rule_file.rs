@@ -104,6 +104,11 @@ pub(crate) fn is_rule_file(file: &Table) -> bool {
     file.get("kind").is_some() && file.get("game").is_none()
 }
 
+/// Whether `file` is meant as a kit, which has a `kind` as a rule file does.
+pub(crate) fn is_kit(file: &Table) -> bool {
+    file.get("kind").and_then(Item::as_word).is_some_and(|kind| same_keyword(&kind.text, "kit"))
+}
+
 /// Whether two values of `game` mean the same game. Files in different folders spell a path
 /// differently.
 pub(crate) fn is_same_game(one: &Word, other: &Word) -> bool {

@@ -102,6 +102,12 @@ impl Source {
             .collect()
     }
 
+    /// Its path, and those of all files that have been opened by way of it.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let others = self.opened().into_iter().flat_map(|(_, other)| other.paths());
+        [self.path.clone()].into_iter().chain(others).collect()
+    }
+
     /// The warnings about it, and about all files that have been opened by way of it.
     pub fn warnings(&self) -> Vec<Warning> {
         let mut all = self.warnings.lock().expect("no holder of the lock panics").clone();

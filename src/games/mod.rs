@@ -95,7 +95,10 @@ impl Game {
     /// The game of a gadget file, and the file's header. This is the only place where the value of
     /// `game` in a file is looked up.
     pub fn of(file: &Table) -> Result<(&'static Self, Header)> {
-        if rule_file::is_rule_file(file) {
+        if rule_file::is_kit(file) {
+            let error = file.require("kind")?.error("this is a kit, not a gadget");
+            return Err(error.help("give its path to `explore reduce --kit`"));
+        } else if rule_file::is_rule_file(file) {
             let error = file.require("kind")?.error("this is a rule file, not a gadget");
             return Err(error.help("give its path as the `game` of a gadget"));
         }

@@ -1,5 +1,6 @@
 //! What can be checked in a gadget file before its game reads it.
 
+use super::board::writer::BoardWriter;
 use super::sketch::HoleSyntax;
 use crate::format::{Header, Keys, Result, Table};
 
@@ -12,11 +13,13 @@ pub(crate) struct Syntax {
     pub part_games: &'static [&'static str],
     /// A file of any game that has this key can be a part too. The reader checks its syntax.
     pub part_key: Option<&'static str>,
+    /// Only a game that has this can have kits.
+    pub board_writer: Option<BoardWriter>,
 }
 
 impl Syntax {
     pub const fn new(keys: Keys, holes: HoleSyntax) -> Self {
-        Self { keys, holes, part_games: &[], part_key: None }
+        Self { keys, holes, part_games: &[], part_key: None, board_writer: None }
     }
 
     /// Refuses a sketch, and any key that the game does not have.

@@ -8,6 +8,7 @@ mod formula_game;
 mod formulas;
 mod graph;
 mod instance;
+pub(crate) mod kit;
 mod klondike;
 mod layers;
 mod mahjong;
@@ -25,6 +26,8 @@ use crate::format::MAX_FILE_BYTES;
 use crate::games::cnf::Dimacs;
 use crate::model::limits::{Budget, Limited, Stop};
 pub(crate) use instance::Instance;
+use kit::Kit;
+use kit::check::KitCheck;
 
 /// A larger file could not be read back.
 const FILE_SIZE: Stop = Stop::Capacity("the size of a file, 16 MiB");
@@ -42,6 +45,7 @@ pub(crate) enum Target {
     Tantrix4,
     Tantrix3,
     Tantrix2,
+    Kit(&'static Kit),
 }
 
 impl Target {
@@ -60,12 +64,20 @@ impl Target {
     ];
 
     pub fn name(self) -> &'static str {
+        if let Self::Kit(kit) = self {
+            return &kit.name;
+        }
         Self::KEYWORDS.iter().find(|(_, target)| *target == self).expect("each is listed").0
+    }
+
+    pub fn kit_check(self) -> Option<&'static KitCheck> {
+        if let Self::Kit(kit) = self { Some(&kit.check) } else { None }
     }
 
     /// Whether the puzzle has as many solutions as the formula has models.
     pub fn is_parsimonious(self) -> bool {
         matches!(self, Self::Tantrix4 | Self::Tantrix3 | Self::Tantrix2)
+            || self.kit_check().is_some_and(KitCheck::is_parsimonious)
     }
 
     /// Whether its source may be a `bounded-2cl` file.
@@ -145,11 +157,13 @@ pub(crate) fn reduce(
         Target::Tantrix4 => tantrix::puzzle(&instance.formula(), 4, budget),
         Target::Tantrix3 => tantrix::puzzle(&instance.formula(), 3, budget),
         Target::Tantrix2 => tantrix::puzzle(&instance.formula(), 2, budget),
+        Target::Kit(kit) => kit.puzzle(&instance.formula(), budget),
     }?;
     let of = instance.in_words().map(|formula| format!(", for {formula}")).unwrap_or_default();
-    let [name, source] = [name.to_owned(), format!("{after}{of}")].map(toml::Value::String);
+    let [name, game, source] =
+        [name.to_owned(), game.to_owned(), format!("{after}{of}")].map(toml::Value::String);
     let keys = keys + &decoder.table(instance);
-    let text = format!("format = 1\nname = {name}\ngame = \"{game}\"\nsource = {source}\n{keys}");
+    let text = format!("format = 1\nname = {name}\ngame = {game}\nsource = {source}\n{keys}");
     require_at_most(text.len(), MAX_FILE_BYTES as usize, FILE_SIZE)?;
     Ok(Reduction { text, size })
 }

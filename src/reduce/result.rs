@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::kit::check::KitCheck;
 use super::verify::{self, Disagreement};
 use super::{Target, formulas};
 use crate::engines::options::Settings;
@@ -14,6 +15,7 @@ use crate::model::limits::Stop;
 pub(crate) struct Built {
     format: u32,
     target: &'static str,
+    kit: Option<&'static KitCheck>,
     pub limit: Option<String>,
     pub file: Option<String>,
     /// In words.
@@ -22,7 +24,14 @@ pub(crate) struct Built {
 
 impl Built {
     pub fn new(target: Target) -> Self {
-        Self { format: FORMAT, target: target.name(), limit: None, file: None, size: None }
+        Self {
+            format: FORMAT,
+            target: target.name(),
+            kit: target.kit_check(),
+            limit: None,
+            file: None,
+            size: None,
+        }
     }
 }
 
@@ -30,8 +39,11 @@ impl Built {
 pub(crate) struct Verification {
     format: u32,
     target: &'static str,
+    kit: Option<&'static KitCheck>,
     /// Whether every puzzle agrees with its formula; `None` if a limit was reached.
     agree: Option<bool>,
+    /// Of a kit without faults whose puzzles agree: whether they also have as many solutions.
+    pub parsimonious: Option<bool>,
     /// Only the last of them can have failed.
     rounds: Vec<Round>,
 }
@@ -39,7 +51,10 @@ pub(crate) struct Verification {
 impl Verification {
     pub fn new(target: Target, rounds: Vec<Round>) -> Self {
         let agree = rounds.last().and_then(|round| round.agree);
-        Self { format: FORMAT, target: target.name(), agree, rounds }
+        let kit = target.kit_check();
+        let parsimonious =
+            kit.filter(|kit| kit.passes() && agree == Some(true)).map(KitCheck::is_parsimonious);
+        Self { format: FORMAT, target: target.name(), kit, agree, parsimonious, rounds }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::engines::options::Settings;
 use crate::format::Result;
 use crate::games::Gadget;
 use crate::games::cnf::Qdimacs;
-use crate::model::limits::Limited;
+use crate::model::limits::{Limited, Stop};
 use crate::model::structure::Property;
 use crate::report::Solution;
 
@@ -100,6 +100,7 @@ fn fault(formula: &Qdimacs, reduction: &Reduction, target: Target, settings: &Se
     let settings = &Settings { count: target.is_parsimonious(), ..settings.clone() };
     let solution = match reduction.gadget().and_then(|gadget| Solution::new(&gadget, settings)) {
         Ok(solution) => solution,
+        Err(error) if error.is_too_large() => return Err(Stop::Premise(error.message().into())),
         Err(error) => return Ok(Some(format!("its file is no legal puzzle: {error}"))),
     };
     if let Some(stop) = solution.stop {

@@ -1,8 +1,37 @@
-//! What `reduce --verify` prints.
+//! What `reduce --verify` and the check of a kit print.
 
-use super::words::{counted, grouped};
+use super::profiles::notes;
+use super::words::{counted, grouped, paragraph};
 use crate::reduce::Target;
+use crate::reduce::kit::Kit;
+use crate::reduce::kit::check::KitCheck;
 use crate::reduce::result::{Round, Sample};
+
+/// One wrong cell on a side can spoil dozens of pairs.
+const SHOWN_FAULTS: usize = 10;
+
+pub(crate) fn kit_check(Kit { name, check, .. }: &Kit) -> String {
+    let verdict = match (&check.stop, check.faults.len()) {
+        (Some(stop), _) => format!("unknown: {stop}"),
+        (None, 0) => "all hold".to_owned(),
+        (None, faults) => counted(faults, "fault"),
+    };
+    let (tiles, pairs) = (counted(check.tiles, "tile"), counted(check.pairs, "pair"));
+    let mut text = format!("{name}: {tiles} and {pairs}: {verdict}\n");
+    text.extend(check.faults.iter().take(SHOWN_FAULTS).map(|fault| paragraph("  WRONG: ", fault)));
+    if check.faults.len() > SHOWN_FAULTS {
+        text += &format!("  and {} more, which --json lists\n", check.faults.len() - SHOWN_FAULTS);
+    }
+    text + &notes(&check.notes)
+}
+
+pub(crate) fn parsimony(target: Target, check: &KitCheck) -> String {
+    let verdict = match &check.not_parsimonious {
+        Some(reason) => format!("not parsimonious: {reason}"),
+        None => "parsimonious: each puzzle has as many solutions as its formula has models".into(),
+    };
+    paragraph(&format!("{}: ", target.name()), &verdict)
+}
 
 pub(crate) fn round(target: Target, round: &Round) -> String {
     let which = match round.sample {

@@ -1,4 +1,4 @@
-//! The JSON Schema of gadget files, made from the keys that the readers accept.
+//! The JSON Schema of gadget files and kits, made from the keys that the readers accept.
 
 use serde_json::{Map, Value, json};
 
@@ -7,6 +7,7 @@ use crate::format::{FORMAT, Header, Key, ValueKind, rule_file};
 use crate::games::rule_kinds::KINDS;
 use crate::games::{self, GAMES, Game, GameKind};
 use crate::model::sketch::DEFAULT_OPTIONS;
+use crate::reduce::kit;
 
 pub(crate) fn schema() -> String {
     let mut common = properties(&[Header::KEYS, &[DEFAULT_OPTIONS]].concat());
@@ -32,23 +33,26 @@ pub(crate) fn schema() -> String {
         let (kind, _) = Game::named(name).expect("the built-in rule files are well formed");
         definitions.insert(name.into(), reference(kind.name));
     }
+    definitions.insert("kit".into(), record(&kit::keys()));
     // A validator gives precise errors under `if`, but Taplo completes keys only under `anyOf`. The
     // last alternative there accepts everything, so that no error is reported twice. Taplo also
     // ignores `properties` that stand beside `allOf`, so that is nested under `then`.
     let checked = |game: &str| {
-        let is_game = json!({ "properties": { "game": { "const": game } } });
+        let is_game = json!({ "properties": { "game": { "const": game } }, "required": ["game"] });
         json!({ "if": is_game, "then": reference(game) })
     };
-    let completed = described().map(|game| reference(game.name)).chain([json!({})]);
+    let is_kit = json!({ "properties": { "kind": { "const": "kit" } }, "required": ["kind"] });
+    let kit = json!({ "if": is_kit, "then": reference("kit"), "else": { "required": ["game"] } });
+    let completed = described().map(|game| game.name).chain(["kit"]).map(reference);
     let schema = json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "A gadget file of explore",
         "type": "object",
-        "required": ["format", "game"],
+        "required": ["format"],
         "properties": common,
         "if": true,
-        "then": { "allOf": games::names().map(checked).collect::<Value>() },
-        "anyOf": completed.collect::<Value>(),
+        "then": { "allOf": games::names().map(checked).chain([kit]).collect::<Value>() },
+        "anyOf": completed.chain([json!({})]).collect::<Value>(),
         "definitions": definitions,
     });
     format!("{schema:#}\n")

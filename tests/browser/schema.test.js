@@ -24,8 +24,8 @@ test("the schema accepts every gadget, and no misspelt key", () => {
     assert(names.length > 10, folder);
     for (const name of names) {
       const file = parse(readFileSync(resolve(root, folder, name), "utf8"), { integersAsBigInt: "asNeeded" });
-      // A file with a `kind` is a rule file, and the schema is for gadgets.
-      if ("kind" in file) continue;
+      // The schema is for gadgets and kits, and a file of any other `kind` is a rule file.
+      if ("kind" in file && file.kind !== "kit") continue;
       const misspelt = [{ ...file, nmae: "" }, { ...file, claim: [{ sasy: "" }] }];
       assert(validate(file), `${name}: ${JSON.stringify(validate.errors)}`);
       assert(!misspelt.some((file) => validate(file)), name);

@@ -15,6 +15,7 @@ mod fillings;
 mod findings;
 mod folders;
 mod imports;
+mod kits;
 mod large;
 mod library;
 mod limits;

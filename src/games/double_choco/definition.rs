@@ -1,8 +1,9 @@
 //! The entry of Double Choco in the registry: its keys, its holes and its starting file.
 
-use crate::format::Key;
+use crate::format::{Key, Result, Table};
 use crate::games::{Game, GameKind};
-use crate::model::board;
+use crate::model::board::writer::{BoardWriter, copied_keys};
+use crate::model::board::{self, Board};
 use crate::model::constraint_puzzle::Port;
 use crate::model::sketch::{self, HoleSyntax};
 use crate::model::syntax::Syntax;
@@ -15,7 +16,18 @@ pub(crate) const GAME: Game = Game {
     starter: include_str!("starter.toml"),
 };
 
-pub(super) const SYNTAX: Syntax = Syntax::new(&[Port::KEYS, board::KEYS, KEYS], HOLES);
+pub(super) const SYNTAX: Syntax =
+    Syntax { board_writer: Some(WRITER), ..Syntax::new(&[Port::KEYS, board::KEYS, KEYS], HOLES) };
+
+const WRITER: BoardWriter = BoardWriter {
+    words,
+    settings: |file| copied_keys(file, &["profiles"]),
+    without_parts: |file, renaming| Ok(words(file)?.keys("_", renaming)),
+};
+
+fn words(file: &Table) -> Result<Board<String>> {
+    Ok(Board::read(file, &super::Format)?.in_words(super::drawing::word))
+}
 
 const KEYS: &[Key] = &[Key::text("profiles", "The kind of table.")];
 

@@ -12,7 +12,7 @@ fn number(cell: &Square) -> Option<String> {
     cell.clue.map(|clue| if clue == 0 { "?".into() } else { clue.to_string() })
 }
 
-fn word(cell: &Square) -> String {
+pub(super) fn word(cell: &Square) -> String {
     match cell.grey {
         true => format!("#{}", number(cell).unwrap_or_default()),
         false => number(cell).unwrap_or(".".into()),

@@ -6,7 +6,9 @@ use super::definition::SYNTAX;
 use super::expression::MAX_NUMBER;
 use super::geometry::{Geometry, Line, cell_at, edge, ends};
 use super::rules::{Group, PencilRules};
+use crate::format::rule_file::RuleFile;
 use crate::format::{Error, Item, Result, Table, Word, counted};
+use crate::model::board::writer::{BoardWriter, Renaming, picture_key};
 use crate::model::board::{Board, BoardFormat, Grid, Side, Spot, Turn, number, regions, tokens};
 use crate::model::syntax::Syntax;
 
@@ -64,6 +66,37 @@ impl BoardFormat for PencilRules {
     }
 }
 
+pub(super) const WRITER: BoardWriter = BoardWriter {
+    words: |file| Ok(read(file)?.in_words(|square| square.word.clone())),
+    settings: |_| "closed = false\n".to_owned(),
+    without_parts,
+};
+
+fn read(file: &Table) -> Result<Board<Square>> {
+    Board::read(file, &PencilRules::read(&RuleFile::of(file)?)?)
+}
+
+fn without_parts(file: &Table, renaming: &Renaming) -> Result<String> {
+    let board = read(file)?;
+    let mut keys = board.in_words(|square| square.word.clone()).keys("_", renaming);
+    if board.cells.values().any(|square| square.walls.contains(&true)) {
+        let mut labels = BTreeMap::new();
+        for (label, room) in rooms(&board).into_iter().enumerate() {
+            labels.extend(room.into_iter().map(|spot| (spot, label.to_string())));
+        }
+        let label = |spot| labels.get(&spot).cloned().unwrap_or("_".into());
+        keys += &picture_key("rooms", board.last(), &label);
+    }
+    Ok(keys)
+}
+
+fn rooms(board: &Board<Square>) -> Vec<Vec<Spot>> {
+    let is_open = |from: Spot, to: Spot| {
+        from.around().iter().zip(board.cells[&from].walls).all(|(&next, wall)| next != to || !wall)
+    };
+    regions(board.cells.keys().copied(), |a, b| is_open(a, b) && is_open(b, a))
+}
+
 /// The words of a picture that must have one at each of `spots`.
 pub(super) fn picture_of(
     picture: &Word,
@@ -91,11 +124,8 @@ pub(super) fn geometry(
         let message = format!("the board of a pencil puzzle has at most {MAX_CELLS} cells");
         return Err(file.place.error(message).too_large());
     }
-    let is_open = |from: Spot, to: Spot| {
-        from.around().iter().zip(board.cells[&from].walls).all(|(&next, wall)| next != to || !wall)
-    };
-    let rooms = regions(board.cells.keys().copied(), |a, b| is_open(a, b) && is_open(b, a));
-    let rooms = rooms.into_iter().map(|room| room.into_iter().map(cell_at).collect()).collect();
+    let rooms =
+        rooms(board).into_iter().map(|room| room.into_iter().map(cell_at).collect()).collect();
     let mut geometry = Geometry::new(rooms, rules.edges.as_ref().map(|layer| layer.joins_points));
     file.optional("rows", |item| margin(item, &mut geometry.rows, "row"))?;
     file.optional("columns", |item| margin(item, &mut geometry.columns, "column"))?;

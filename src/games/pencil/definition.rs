@@ -20,7 +20,10 @@ pub(crate) const KIND: RuleKind = RuleKind {
     check: |file| PencilRules::read(file).map(drop),
 };
 
-pub(super) const SYNTAX: Syntax = Syntax::new(&[Port::KEYS, board::KEYS, KEYS], HOLES);
+pub(super) const SYNTAX: Syntax = Syntax {
+    board_writer: Some(super::board::WRITER),
+    ..Syntax::new(&[Port::KEYS, board::KEYS, KEYS], HOLES)
+};
 
 const KEYS: &[Key] = &[
     Key::text("rooms", "A picture, with the label of each cell's room."),

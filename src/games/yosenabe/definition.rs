@@ -1,8 +1,9 @@
 //! The entry of Yosenabe in the registry: its keys, its holes and its starting file.
 
-use crate::format::Key;
+use crate::format::{Key, Result, Table};
 use crate::games::{Game, GameKind};
-use crate::model::board;
+use crate::model::board::writer::{BoardWriter, copied_keys};
+use crate::model::board::{self, Board};
 use crate::model::constraint_puzzle::Port;
 use crate::model::sketch::{self, HoleSyntax};
 use crate::model::syntax::Syntax;
@@ -15,7 +16,22 @@ pub(crate) const GAME: Game = Game {
     starter: include_str!("starter.toml"),
 };
 
-pub(super) const SYNTAX: Syntax = Syntax::new(&[Port::KEYS, board::KEYS, KEYS], HOLES);
+pub(super) const SYNTAX: Syntax =
+    Syntax { board_writer: Some(WRITER), ..Syntax::new(&[Port::KEYS, board::KEYS, KEYS], HOLES) };
+
+const WRITER: BoardWriter = BoardWriter {
+    words,
+    settings,
+    without_parts: |file, renaming| Ok(settings(file) + &words(file)?.keys(".", renaming)),
+};
+
+fn words(file: &Table) -> Result<Board<String>> {
+    Ok(Board::read(file, &super::Format)?.in_words(super::drawing::word))
+}
+
+fn settings(file: &Table) -> String {
+    copied_keys(file, &["stop", "crossing"])
+}
 
 const KEYS: &[Key] = &[
     Key::text("stop", "Where in a grey area an arrow may stop."),

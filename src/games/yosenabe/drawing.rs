@@ -9,7 +9,7 @@ fn number(value: u32) -> String {
     if value == 0 { "?".into() } else { value.to_string() }
 }
 
-fn word(cell: &Square) -> String {
+pub(super) fn word(cell: &Square) -> String {
     let circle = cell.circle.map(|value| format!("o{}", number(value)));
     let content = circle.or(cell.total.map(number));
     if cell.grey {

@@ -7,6 +7,7 @@ mod grid;
 pub(crate) mod puzzlink;
 mod text;
 pub(crate) mod words;
+pub(crate) mod writer;
 
 pub(crate) use assemble::{BoardFormat, KEYS};
 pub(crate) use cells::{Board, MAX_CELLS, MAX_SIDE};
