@@ -239,13 +239,13 @@ fn ring(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::reduce::verify;
+    use crate::reduce::formulas;
 
     #[test]
     fn every_formula_gets_a_narrow_ring() {
         let random = &mut fastrand::Rng::with_seed(1);
-        let larger = (0..300).map(|_| verify::random(random, 6, 10));
-        for formula in verify::small(3, 3).into_iter().chain(larger) {
+        let larger = (0..300).map(|_| formulas::random(random, 6, 10));
+        for formula in formulas::small(3, 3).into_iter().chain(larger) {
             let size = puzzle(&formula).unwrap().size;
             let width: usize = size.split(' ').nth(2).unwrap().parse().unwrap();
             assert!(width <= 60, "{size} for {formula:?}");
