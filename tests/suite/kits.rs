@@ -327,7 +327,6 @@ fn mistakes_in_a_kit_are_named() {
 #[test]
 fn a_puzzle_that_is_too_large_is_refused() {
     let folder = Folder::new();
-    let clauses: String = (1..=250).map(|v| format!("{v} -{} 0\n", 501 - v)).collect();
-    folder.write("f.cnf", format!("p cnf 500 500\n{clauses}{clauses}"));
+    folder.write("f.cnf", "p cnf 5000 0\n");
     inside(&folder, "reduce f.cnf --kit akari -o puzzle.toml").exits(3).complains("100,000 tiles");
 }
