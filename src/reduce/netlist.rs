@@ -26,7 +26,7 @@ pub(super) enum Role {
     /// Three inputs, of which at least one must be true.
     Clause,
     /// One input, which must be true.
-    True,
+    UnitClause,
     Filler,
 }
 
@@ -47,7 +47,7 @@ pub(super) struct Netlist<'a> {
 
 impl<'a> Netlist<'a> {
     /// `sides` gives the sides of the gadget for each role that the target has. These must include a
-    /// variable, a splitter and a way to negate, and either a clause or both `True` and a binary gate.
+    /// variable, a splitter and a way to negate, and either a clause or both a unit clause and a binary gate.
     /// Without a crossing they must include a binary gate. It stops with `limit` beyond `most` vertices.
     pub fn of(
         formula: &Dimacs,
@@ -162,8 +162,8 @@ impl<'a> Netlist<'a> {
     }
 
     fn require_any(&mut self, edges: &[usize]) {
-        let is_clause = self.has(Role::Clause) && (edges.len() > 1 || !self.has(Role::True));
-        let (role, arity) = if is_clause { (Role::Clause, 3) } else { (Role::True, 1) };
+        let is_clause = self.has(Role::Clause) && (edges.len() > 1 || !self.has(Role::UnitClause));
+        let (role, arity) = if is_clause { (Role::Clause, 3) } else { (Role::UnitClause, 1) };
         let (merged, rest) = edges[1..].split_at(edges.len().saturating_sub(arity));
         let first = merged.iter().fold(edges[0], |any, &edge| self.or(any, edge));
         let mut inputs = [&[first], rest].concat();

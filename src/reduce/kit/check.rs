@@ -155,7 +155,7 @@ fn allows(tile: &Variant, signals: Signals) -> bool {
     let each_output_is = |value: bool| !outputs.contains(&!value);
     match tile.role {
         Role::Variable | Role::Filler => true,
-        Role::Clause | Role::True => any,
+        Role::Clause | Role::UnitClause => any,
         Role::Wire | Role::Turn | Role::Splitter | Role::Or => each_output_is(any),
         Role::Not | Role::Nor => each_output_is(!any),
         Role::And => each_output_is(all),

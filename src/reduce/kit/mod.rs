@@ -56,7 +56,7 @@ const ROLES: [(Role, Key, [usize; 2]); 13] = [
     (Role::Nand, Key::any("nand", "The gadget that is a NAND gate."), [2, 1]),
     (Role::And, Key::any("and", "The gadget that is an AND gate."), [2, 1]),
     (Role::Clause, Key::any("clause", "The gadget that needs one of three inputs."), [3, 0]),
-    (Role::True, Key::any("unit_clause", "The gadget that needs its one input."), [1, 0]),
+    (Role::UnitClause, Key::any("unit_clause", "The gadget that needs its one input."), [1, 0]),
     (Role::Filler, Key::any("filler", "The gadget for the places without a signal."), [0, 0]),
 ];
 
@@ -265,7 +265,7 @@ fn missing_roles(has: &dyn Fn(Role) -> bool) -> Vec<String> {
     if ![Role::Not, Role::Nor, Role::Nand].into_iter().any(has) {
         missing.push("a `not`, a `nor` or a `nand`".to_owned());
     }
-    if !(has(Role::Clause) || has_gate && has(Role::True)) {
+    if !(has(Role::Clause) || has_gate && has(Role::UnitClause)) {
         missing.push(format!("a `clause`, or both a `unit_clause` and {gate}"));
     }
     if !has(Role::Crossing) && !has_gate {
