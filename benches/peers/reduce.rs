@@ -17,6 +17,7 @@ const TARGETS: &[&str] = &[
     "tantrix4",
     "tantrix3",
     "tantrix2",
+    "tantrix2-no-holes",
 ];
 
 /// Unsatisfiable formulas of three variables and four clauses, with the most literals.

@@ -164,12 +164,6 @@ impl<'a> DirectedGraph<'a> {
                     );
                 }
                 _ => {
-                    if let Some(input) = inputs.iter().find(|it| is_black(it.edge)) {
-                        let edge = names.name(Piece::Edge(input.edge));
-                        return Err(Error::new(format!(
-                            "White's target waits for Black's edge `{edge}`"
-                        )));
-                    }
                     let fed: Vec<usize> = inputs
                         .iter()
                         .map(|incidence| taken(&mut circuit, &mut edge_of[incidence.edge]))

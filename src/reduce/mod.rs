@@ -1,4 +1,4 @@
-//! Whole reductions: from a formula, quantified or not, or an acyclic constraint graph, to a puzzle's file.
+//! Whole reductions: from a formula, or an acyclic constraint graph, to a puzzle's file.
 //!
 //! Each construction takes its pieces from the library's gadget files, and says how an assignment
 //! is read back from a solution. `verify` tests each against the formula's truth table.
@@ -45,6 +45,7 @@ pub(crate) enum Target {
     Tantrix4,
     Tantrix3,
     Tantrix2,
+    Tantrix2NoHoles,
     Kit(&'static Kit),
 }
 
@@ -61,6 +62,7 @@ impl Target {
         ("tantrix4", Self::Tantrix4),
         ("tantrix3", Self::Tantrix3),
         ("tantrix2", Self::Tantrix2),
+        ("tantrix2-no-holes", Self::Tantrix2NoHoles),
     ];
 
     pub fn name(self) -> &'static str {
@@ -76,7 +78,7 @@ impl Target {
 
     /// Whether the puzzle has as many solutions as the formula has models.
     pub fn is_parsimonious(self) -> bool {
-        matches!(self, Self::Tantrix4 | Self::Tantrix3 | Self::Tantrix2)
+        matches!(self, Self::Tantrix4 | Self::Tantrix3 | Self::Tantrix2 | Self::Tantrix2NoHoles)
             || self.kit_check().is_some_and(KitCheck::is_parsimonious)
     }
 
@@ -157,6 +159,7 @@ pub(crate) fn reduce(
         Target::Tantrix4 => tantrix::puzzle(&instance.formula(), 4, budget),
         Target::Tantrix3 => tantrix::puzzle(&instance.formula(), 3, budget),
         Target::Tantrix2 => tantrix::puzzle(&instance.formula(), 2, budget),
+        Target::Tantrix2NoHoles => tantrix::no_holes::puzzle(&instance.formula(), budget),
         Target::Kit(kit) => kit.puzzle(&instance.formula(), budget),
     }?;
     let of = instance.in_words().map(|formula| format!(", for {formula}")).unwrap_or_default();

@@ -17,6 +17,7 @@ const TARGETS: &[&str] = &[
     "tantrix4",
     "tantrix3",
     "tantrix2",
+    "tantrix2-no-holes",
 ];
 
 /// Reduces the file `name` of `folder`, and solves the result.
@@ -55,6 +56,14 @@ fn a_shisen_sho_ring_fits_two_clauses_of_three_variables() {
 fn formulas_of_three_variables_and_two_clauses_keep_their_answers_as_puzzles() {
     for target in TARGETS.iter().filter(|target| !target.ends_with("cl")) {
         verify(target, ["3", "2", "4"]);
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn quantified_formulas_of_two_variables_and_three_clauses_keep_their_answers() {
+    for target in QUANTIFIED {
+        verify(target, ["2", "3", "30"]);
     }
 }
 
@@ -190,7 +199,8 @@ fn a_solution_is_shown_with_its_assignment() {
 
 /// Corollaries 3.7 and 3.8 of Baumeister and Rothe need each model to have exactly one solution, and
 /// each other assignment none. Then a puzzle has a unique solution, or another one besides a given
-/// one, exactly if its formula has.
+/// one, exactly if its formula has. It is enough that each model has a solution, and that there are
+/// no more solutions than models.
 #[test]
 fn tantrix_solutions_and_models_correspond_one_to_one() {
     let folder = Folder::new();
@@ -211,12 +221,31 @@ fn tantrix_solutions_and_models_correspond_one_to_one() {
                     let truth = truths[format!("x{variable}")].as_str().unwrap();
                     format!("{}{truth}", if *value { "" } else { "not " })
                 };
-                let given = (1..).zip(model).map(literal).collect::<Vec<_>>().join(" and ");
-                text += &format!("\n[[claim]]\ngiven = \"{given}\"\nsolutions = 1\n");
+                let cube = (1..).zip(model).map(literal).collect::<Vec<_>>().join(" and ");
+                text += &format!("\n[[claim]]\npossible = \"{cube}\"\n");
             }
             explore(&["check", &folder.write("claims.toml", text)]).exits(0);
         }
     }
+}
+
+#[test]
+fn the_tantrix_board_without_holes_is_a_full_parallelogram() {
+    let folder = Folder::new();
+    let (source, puzzle) = (folder.write("f.cnf", "p cnf 3 1\n1 -2 3 0\n"), folder.path("p.toml"));
+    explore(&["reduce", &source, "--to", "tantrix2-no-holes", "-o", &puzzle]).exits(0);
+    explore(&["solve", &puzzle, "--count"]).exits(0).prints("7 solutions");
+    let text = folder.read("p.toml");
+    let mut tiles: Vec<[usize; 2]> = Vec::new();
+    for (row, line) in text.split("\"\"\"").nth(1).unwrap().lines().enumerate() {
+        let words = line.split_whitespace().enumerate().filter(|(_, word)| *word != ".");
+        tiles.extend(words.map(|(column, _)| [column, (row + column) / 2]));
+    }
+    let span = |axis: usize| {
+        let coordinates = tiles.iter().map(|tile| tile[axis]);
+        coordinates.clone().max().unwrap() - coordinates.min().unwrap() + 1
+    };
+    assert_eq!(tiles.len(), span(0) * span(1));
 }
 
 #[test]
@@ -277,6 +306,7 @@ fn the_examples_are_current() {
         let formula = match target {
             "shisen-sho" => "iwamoto.cnf",
             "tantrix4" | "tantrix3" | "tantrix2" => "two_clauses.cnf",
+            "tantrix2-no-holes" => "one_literal.cnf",
             "bounded-2cl" | "ncl" => "copy.qdimacs",
             _ => "van_rijn.cnf",
         };

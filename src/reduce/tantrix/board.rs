@@ -203,25 +203,37 @@ impl BoardBuilder {
     }
 
     pub fn picture(&self, colours: usize) -> Limited<String> {
-        let (low, high) = bounds(self.cells.keys().copied());
-        let [rows, columns] =
-            [high.row - low.row, high.column - low.column].map(|span| span as usize + 1);
-        require_at_most(rows.max(columns), MAX_SIDE as usize, SIZE)?;
-        require_at_most(rows * columns, MAX_CELLS, SIZE)?;
-        let set = set(colours);
-        let word = |spot: Spot| {
-            let Some(&tile) = self.cells.get(&spot) else { return ".".to_owned() };
-            let index = set.iter().position(|known| known.is_like(tile));
-            let index = index.expect("mirror images are in the set");
-            // The tiles of four colours have no numbers.
-            let word = if colours == 4 { set[index].to_string() } else { (index + 1).to_string() };
-            self.names.get(&spot).map_or(word.clone(), |name| format!("{word}:{name}"))
-        };
-        let line = |row| {
-            let words = (low.column..=high.column)
-                .map(|column| format!("{:1$}", word(Spot::new(row, column)), colours - 1));
-            format!("{}\n", words.collect::<Vec<_>>().join(" ").trim_end())
-        };
-        Ok((low.row..=high.row).map(line).collect())
+        picture(&self.cells, &self.names, colours)
     }
+}
+
+pub(super) fn require_room(rows: usize, columns: usize) -> Limited<()> {
+    require_at_most(rows.max(columns), MAX_SIDE as usize, SIZE)?;
+    require_at_most(rows * columns, MAX_CELLS, SIZE)
+}
+
+pub(super) fn picture(
+    cells: &BTreeMap<Spot, Tile>,
+    names: &FxHashMap<Spot, String>,
+    colours: usize,
+) -> Limited<String> {
+    let (low, high) = bounds(cells.keys().copied());
+    let [rows, columns] =
+        [high.row - low.row, high.column - low.column].map(|span| span as usize + 1);
+    require_room(rows, columns)?;
+    let set = set(colours);
+    let word = |spot: Spot| {
+        let Some(&tile) = cells.get(&spot) else { return ".".to_owned() };
+        let index = set.iter().position(|known| known.is_like(tile));
+        let index = index.expect("mirror images are in the set");
+        // The tiles of four colours have no numbers.
+        let word = if colours == 4 { set[index].to_string() } else { (index + 1).to_string() };
+        names.get(&spot).map_or(word.clone(), |name| format!("{word}:{name}"))
+    };
+    let line = |row| {
+        let words = (low.column..=high.column)
+            .map(|column| format!("{:1$}", word(Spot::new(row, column)), colours - 1));
+        format!("{}\n", words.collect::<Vec<_>>().join(" ").trim_end())
+    };
+    Ok((low.row..=high.row).map(line).collect())
 }

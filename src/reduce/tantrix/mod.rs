@@ -5,6 +5,7 @@
 //! its negated literals from left to right with ANDs, and a TEST then asks that the result be false.
 
 mod board;
+pub(super) mod no_holes;
 
 use rustc_hash::FxHashMap;
 
