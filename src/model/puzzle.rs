@@ -3,7 +3,7 @@
 use super::moves::{Move, State, Successors};
 
 /// A position that is to be won.
-pub(crate) trait Puzzle {
+pub(crate) trait Puzzle: Sync {
     fn is_won(&self, state: &[u64]) -> bool;
 
     /// What the game knows that spares a search the orders of independent moves.

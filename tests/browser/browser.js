@@ -18,13 +18,19 @@ assert(executablePath, "chromium is not on the PATH");
 const quiet = "gpu quic background-networking component-update sync".split(" ");
 const args = ["--no-first-run", ...quiet.map((feature) => `--disable-${feature}`)];
 const browser = await chromium.launch({ executablePath, args });
-export const tab = await browser.newPage({ offline: true, viewport: { width: 1400, height: 1000 } });
 
 /** @type {string[]} What the pages have complained of, or asked the network for. */
 export const errors = [];
-tab.on("console", (message) => errors.push(message.text()));
-tab.on("pageerror", (error) => errors.push(error.message));
-tab.on("request", (request) => request.url().startsWith("file:") || errors.push(request.url()));
+
+/** @param {number} width */
+export async function newTab(width) {
+  const tab = await browser.newPage({ offline: true, viewport: { width, height: 1000 } });
+  tab.on("console", (message) => errors.push(`${tab.url()}: ${message.text()}`));
+  tab.on("pageerror", (error) => errors.push(`${tab.url()}: ${error.message}`));
+  tab.on("request", (request) => request.url().startsWith("file:") || errors.push(request.url()));
+  return tab;
+}
+
 after(async () => {
   await browser.close();
   rmSync(folder, { recursive: true });
@@ -34,4 +40,4 @@ after(async () => {
 export const run = (...words) => execFileSync(explore, words, { cwd: root, encoding: "utf8", stdio: "pipe" });
 
 /** @param {string[]} steps the path of a file within `folder` */
-export const visit = (...steps) => tab.goto(pathToFileURL(join(folder, ...steps)).href);
+export const address = (...steps) => pathToFileURL(join(folder, ...steps)).href;

@@ -6,7 +6,7 @@ import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { errors, folder, root, run, tab, visit } from "./browser.js";
+import { address, errors, folder, newTab, root, run } from "./browser.js";
 
 /**
  * Runs in the page, and returns what is wrong with it.
@@ -39,21 +39,18 @@ function faultsOfPage(report) {
 
   for (const button of all("[data-tour]")) {
     const { moves, frames, title } = page.tours[button.dataset.tour ?? ""];
+    const { checks, witness } = report.claims[Number(button.dataset.tour)] ?? {};
     button.click();
-    expect((steps().length || 1) === moves.length + frames.length + 1, `${title} stops early`);
-    steps().at(-1)?.click();
-    expect(all("#shapes > *").length > 0, `${title} ends with no picture`);
+    const line = steps();
+    expect((line.length || 1) === moves.length + frames.length + 1, `${title} stops early`);
+    if (witness) expect(`${line.slice(1).map((step) => step.textContent)}` === `${witness}`, `${title} has other moves`);
+    if (!line.at(-1)?.ariaCurrent) line.at(-1)?.click();
+    expect(document.querySelector("#shapes > *"), `${title} ends with no picture`);
     if (/^\w+ forces /.test(title)) expect(/has (reached|won)/.test(status()), `${title} ends with: ${status()}`);
+    if (checks?.solvable) expect(status().startsWith("The puzzle is solved."), `${title} ends with: ${status()}`);
   }
   for (const [index, { checks, verdict, witness }] of report.claims.entries()) {
-    const isWon = checks.solvable && verdict === "holds";
-    const [button] = all(`.claims [data-tour="${index}"]`);
-    expect(button || !(witness || isWon), `claim ${index} has no button`);
-    if (!button || !(witness || isWon)) continue;
-    button.click();
-    if (witness) expect(`${steps().slice(1).map((step) => step.textContent)}` === `${witness}`, `claim ${index} has other moves`);
-    steps().at(-1)?.click();
-    if (isWon) expect(status().startsWith("The puzzle is solved."), `claim ${index} ends with: ${status()}`);
+    if (witness || (checks.solvable && verdict === "holds")) expect(page.tours[index], `claim ${index} has no button`);
   }
   for (const row of all("tr:has(td)")) {
     const [button, solutions] = [row.querySelector("button"), row.querySelector('[data-column="solutions"]')];
@@ -65,21 +62,25 @@ function faultsOfPage(report) {
 
 test("every page of the library is in the index, fits a phone, and can be played", async () => {
   run("report", "gadgets", "--out", join(folder, "pages"), "--formats", "html,json");
-  await tab.setViewportSize({ width: 390, height: 800 });
-  await visit("pages", "index.html");
+  const [tab, second] = [await newTab(390), await newTab(390)];
+  await tab.goto(address("pages", "index.html"));
   assert.equal(await tab.textContent("h2"), "Statements that fail");
   assert.equal(await tab.locator("html").evaluate((html) => html.scrollWidth), 390);
   const links = await tab.locator("article h3 a").evaluateAll((all) => all.map((a) => a.getAttribute("href") ?? ""));
-  const gadgets = readdirSync(join(root, "gadgets"), { recursive: true, encoding: "utf8" });
-  assert.equal(links.length, gadgets.filter((name) => /^(?!sketches).*\.toml$/.test(name)).length);
+  const files = readdirSync(join(root, "gadgets"), { recursive: true, encoding: "utf8" }).filter((name) => /^(?!sketches).*\.toml$/.test(name));
+  // A rule file or a kit has a `kind`, and is no gadget.
+  assert.equal(links.length, files.filter((name) => !/^kind = /m.test(readFileSync(join(root, "gadgets", name), "utf8"))).length);
+  /** @type {string[]} */
   const faults = [];
-  for (const link of links) {
-    await visit("pages", link);
-    const report = JSON.parse(readFileSync(join(folder, "pages", link.replace(/html$/, "json")), "utf8"));
-    const found = [...(await tab.evaluate(faultsOfPage, report)), ...errors.splice(0)];
-    faults.push(...found.slice(0, 3).map((fault) => `${link}: ${fault}`));
-  }
-  assert.deepEqual(faults, []);
+  const playSome = async (/** @type {typeof tab} */ own) => {
+    for (let link = links.pop(); link; link = links.pop()) {
+      await own.goto(address("pages", link));
+      const report = JSON.parse(readFileSync(join(folder, "pages", link.replace(/html$/, "json")), "utf8"));
+      faults.push(...(await own.evaluate(faultsOfPage, report)).slice(0, 3).map((fault) => `${link}: ${fault}`));
+    }
+  };
+  await Promise.all([tab, second].map(playSome));
+  assert.deepEqual([...faults, ...errors], []);
   await tab.click("nav a");
   assert.equal(await tab.title(), "Gadgets and their verdicts");
 });

@@ -8,7 +8,11 @@ import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
-import { errors, explore, folder, root, run, tab, visit } from "./browser.js";
+import { address, errors, explore, folder, newTab, root, run } from "./browser.js";
+
+const tab = await newTab(1400);
+/** @param {string[]} steps the path of a file within `folder` */
+const visit = (...steps) => tab.goto(address(...steps));
 
 /**
  * A test on the page of a gadget, which must cause no error and ask the network for nothing.
@@ -313,7 +317,7 @@ function randomWalk(seed) {
 // The second is whether the picture shows all of a state, which it does not where parts are closed.
 for (const [gadget, showsAll] of /** @type {[string, boolean][]} */ ([
   ["half_crossover", true],
-  ["ncl_unbounded/universal", false],
+  ["crossover", false],
   ["ncl_unbounded/protected_or", true],
   ["rush_hour/and", true],
   ["sliding_blocks/or", true],
@@ -346,7 +350,7 @@ for (const [gadget, showsAll] of /** @type {[string, boolean][]} */ ([
   });
 }
 
-onPage("a board with agent ports is played on the board", ["push/toggle"], async () => {
+onPage("a board with agent ports is played on the board", ["push/protodiode"], async () => {
   const first = await picture();
   await tab.locator("#handles .free").first().click();
   assert.match((await played())[0], /^enter:/);

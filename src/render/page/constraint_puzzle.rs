@@ -13,7 +13,7 @@ use crate::render::{profiles, words};
 use crate::report::Report;
 
 /// A frame of the page's room counts as this many shapes of further solutions.
-const SHAPES_PER_FRAME: usize = 25;
+const SHAPES_PER_FRAME: usize = 40;
 
 impl PageModel {
     pub(super) fn add_profiles(

@@ -50,7 +50,7 @@ impl Home {
     /// About how many frames a page may hold, besides those of its witnesses and rows.
     pub fn room(self) -> usize {
         match self {
-            Self::Alone | Self::Watched => 8_000,
+            Self::Alone | Self::Watched => 4_000,
             Self::Reports { .. } => 2_000,
         }
     }

@@ -351,6 +351,8 @@ function show(message, isRefusal = false) {
   [byId("status").textContent, byId("status").className] = [text, kind];
   drawBoard(scene, offered);
   drawDiagram();
+  const [list, current] = [byId("line"), all("#line [aria-current]")[0]];
+  if (current) list.scrollTop = current.offsetTop - list.offsetTop - list.clientHeight / 2;
   if (group && !focused.isConnected) {
     const candidates = /** @type {HTMLElement[]} */ ([...group.children]);
     const replacement = group.id === "line" ? candidates[at] : candidates.find((part) => part.textContent === focused.textContent);

@@ -52,7 +52,7 @@ function keepLegible(svg, scale, mostGrowth) {
   for (const { text, size, isWhite, isName } of texts) {
     const [shown, growth] = [Math.max(size, least), least / size];
     const [x, y] = [Number(text.getAttribute("x")), Number(text.getAttribute("y")) - 0.35 * size];
-    const [width, line] = [0.52 * shown * (text.firstChild?.textContent ?? "").length, Math.floor(y / least)];
+    const [width, line] = [0.66 * shown * (text.firstChild?.textContent ?? "").length, Math.floor(y / least)];
     const near = [line - 1, line, line + 1].flatMap((other) => lines.get(other) ?? []);
     const covers = near.some((it) => Math.abs(it.y - y) < 0.85 * shown && Math.abs(it.x - x) < (it.width + width) / 2);
     const isHidden = growth > 1 && (covers || growth > mostGrowth(isName));
@@ -60,7 +60,7 @@ function keepLegible(svg, scale, mostGrowth) {
     hidesAny ||= isHidden;
     text.style.display = isHidden ? "none" : "";
     text.style.fontSize = growth > 1 ? `${shown}px` : "";
-    text.classList.toggle("enlarged", growth > 1.4 && !isWhite);
+    text.classList.toggle("enlarged", growth > 1.2 && isName && !isWhite);
     text.setAttribute("dy", `${0.35 * (shown - size)}`);
   }
   return hidesAny;

@@ -4,6 +4,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{FrameId, OfferedMove, PageSink, Position, RecordedMove, TextId};
@@ -16,16 +17,18 @@ use crate::model::scene::Scene;
 
 /// Play from an opening can go on within the frames for this many moves, unless the game ends.
 const LEAST_DEPTH: usize = 10;
-/// A scene whose handles have more moves keeps only the legal ones. Finding the reasons against
-/// the others takes most of the time of a frame.
-const MOST_EXPLAINED: usize = 1_000;
+/// If the handles of the first scene have more moves, all scenes keep only the legal ones. Finding
+/// the reasons against the others takes most of the time of a frame.
+const MOST_EXPLAINED: usize = 600;
+/// The scenes of this many states of a run are drawn in parallel.
+const BATCH: usize = 32;
 /// A frame takes about as long as its shapes, and this many shapes more for each move of a handle.
-const SHAPES_PER_MOVE: usize = 4;
+const SHAPES_PER_MOVE: usize = 8;
 /// The room of a page is counted in frames that take as long as this many shapes.
 const SHAPES_PER_FRAME: usize = 200;
 
 /// What a page needs of a game with moves, whether it has one player or two.
-pub(super) trait Playable {
+pub(super) trait Playable: Sync {
     fn scene(&self, state: &[u64]) -> Scene;
 
     fn legal(&self, state: &[u64]) -> Vec<(Move, State)>;
@@ -63,6 +66,8 @@ pub(super) struct Recorder<'a> {
     budget: &'a Budget,
     /// How many frames there may be. It shrinks if the first frame is a large one.
     room: usize,
+    /// Whether frames give the reasons against illegal moves.
+    explains: bool,
     openings: Vec<State>,
     recorded: FxHashMap<State, Recorded>,
 }
@@ -74,7 +79,15 @@ impl<'a> Recorder<'a> {
         budget: &'a Budget,
         room: usize,
     ) -> Self {
-        Self { game, sink, budget, room, openings: Vec::new(), recorded: FxHashMap::default() }
+        Self {
+            game,
+            sink,
+            budget,
+            room,
+            explains: true,
+            openings: Vec::new(),
+            recorded: FxHashMap::default(),
+        }
     }
 
     pub fn has_room(&self) -> bool {
@@ -83,15 +96,27 @@ impl<'a> Recorder<'a> {
 
     /// Gives `state` a frame if it has none, as a change of `parent`.
     fn record(&mut self, state: &[u64], parent: Option<FrameId>) -> Result<Recorded> {
-        if let Some(known) = self.recorded.get(state) {
-            return Ok(known.clone());
+        match self.recorded.get(state) {
+            Some(known) => Ok(known.clone()),
+            None => self.add(state, self.game.scene(state), self.game.legal(state), parent),
         }
-        let (game, mut scene, legal) = (self.game, self.game.scene(state), self.game.legal(state));
+    }
+
+    /// Gives `state`, which has none, a frame.
+    fn add(
+        &mut self,
+        state: &[u64],
+        mut scene: Scene,
+        legal: Vec<(Move, State)>,
+        parent: Option<FrameId>,
+    ) -> Result<Recorded> {
+        let game = self.game;
         let mut actions: Vec<_> = legal.iter().map(|&(action, _)| action).collect();
         actions.sort_unstable();
         let is_legal = |action: &Move| actions.binary_search(action).is_ok();
-        let offers: usize = scene.handles.iter().map(|handle| handle.moves.len()).sum();
         if self.recorded.is_empty() {
+            let offers: usize = scene.handles.iter().map(|handle| handle.moves.len()).sum();
+            self.explains = offers <= MOST_EXPLAINED;
             let shapes = match &scene.drawing {
                 Drawing::Picture(picture) => picture.0.len(),
                 Drawing::Graph(graph) => 3 * (graph.nodes.len() + graph.links.len()),
@@ -99,7 +124,7 @@ impl<'a> Recorder<'a> {
             let cost = (shapes + SHAPES_PER_MOVE * offers).max(SHAPES_PER_FRAME);
             self.room = self.room * SHAPES_PER_FRAME / cost;
         }
-        if offers > MOST_EXPLAINED {
+        if !self.explains {
             scene.handles.iter_mut().for_each(|handle| handle.moves.retain(is_legal));
             scene.handles.retain(|handle| !handle.moves.is_empty());
         }
@@ -122,16 +147,27 @@ impl<'a> Recorder<'a> {
 
     /// Gives each state of a run a frame. Returns the first frame, and the names of the moves.
     pub fn follow(&mut self, from: &[u64], moves: &[Move]) -> Limited<(FrameId, Vec<TextId>)> {
-        let (mut state, mut names) = (from.to_vec(), Vec::new());
-        let mut current = self.record(from, None)?;
-        let first = current.frame;
+        let (game, mut state, mut names) = (self.game, from.to_vec(), Vec::new());
+        let (first, mut legal) = (self.record(from, None)?.frame, game.legal(from));
+        let mut last = first;
         self.openings.push(state.clone());
-        for &action in moves {
+        for batch in moves.chunks(BATCH) {
             self.budget.check(0)?;
-            let found = current.legal.iter().find(|(legal, _)| *legal == action);
-            let next = found.ok_or_else(|| Stop::refused("a page cannot play it"))?.1.clone();
-            names.push(self.sink.add_text(self.game.name(&state, action)));
-            (current, state) = (self.record(&next, Some(current.frame))?, next);
+            let mut reached = Vec::new();
+            for &action in batch {
+                names.push(self.sink.add_text(game.name(&state, action)));
+                let found = legal.into_iter().find(|&(other, _)| other == action);
+                state = found.ok_or_else(|| Stop::refused("a page cannot play it"))?.1;
+                legal = game.legal(&state);
+                reached.push((state.clone(), legal.clone()));
+            }
+            let scenes: Vec<_> = reached.par_iter().map(|(state, _)| game.scene(state)).collect();
+            for ((state, legal), scene) in reached.into_iter().zip(scenes) {
+                last = match self.recorded.get(&state) {
+                    Some(known) => known.frame,
+                    None => self.add(&state, scene, legal, Some(last))?.frame,
+                };
+            }
         }
         Ok((first, names))
     }
