@@ -4,6 +4,8 @@
 //! Attack"), together with all the places where a congruent grey part still fits. A block is
 //! dropped only when it leaves some cell that must be covered in no possible block.
 
+use std::collections::VecDeque;
+
 use super::Square;
 use crate::model::board::{Grid, Spot, Turn, bounds};
 use crate::model::formula::{ClauseSink, Formula};
@@ -127,11 +129,7 @@ pub(super) fn all(sites: &[Site], formula: &Formula) -> Limited<Vec<Block>> {
         enumerator.is_enqueued[root as usize] = true;
         enumerator.grow(vec![root], &images)?;
     }
-    let mut blocks = enumerator.blocks;
-    while drop_conflicting(&mut blocks, sites) {
-        formula.room(0)?;
-    }
-    Ok(blocks)
+    without_conflicting(enumerator.blocks, sites, formula)
 }
 
 impl Enumerator<'_> {
@@ -143,6 +141,12 @@ impl Enumerator<'_> {
 
     fn sizes(&self, cell: u32, colour: usize) -> Sizes {
         self.sites[cell as usize].sizes[colour]
+    }
+
+    /// The sizes of a part that contains both cells. They rule out distant cells with small clues.
+    fn spanning(&self, one: u32, other: u32) -> Sizes {
+        let way = self.sites[one as usize].spot - self.sites[other as usize].spot;
+        Sizes { least: (way.row.abs() + way.column.abs()) as usize + 1, most: usize::MAX }
     }
 
     fn work(&mut self, steps: usize) -> Limited<()> {
@@ -181,19 +185,22 @@ impl Enumerator<'_> {
     fn images(&mut self, root: u32) -> Limited<Vec<Image>> {
         let (spot, mut sizes) = (self.sites[root as usize].spot, self.sizes(root, WHITE));
         let is_later_white = move |this: &Self, cell: u32| {
+            let sizes = sizes.and(this.spanning(root, cell));
             cell > root && !this.sizes(cell, WHITE).and(sizes).is_empty()
         };
         sizes.most = sizes.most.min(self.reachable(root, sizes.most, is_later_white).len());
         let reach = Spot::new(1, 1).times(2 * sizes.most as i32 - 1);
         let (low, high) = (spot - reach, spot + reach);
         let high = Spot::new(high.row.min(self.last.row), high.column.min(self.last.column));
+        // All turns of a single cell are the same.
+        let turns = if sizes.most == 1 { 1 } else { 8 };
         let mut images = Vec::new();
         for origin in Spot::new(low.row.max(0), low.column.max(0)).to(high) {
             self.work(0)?;
             let Some(sizes) = self.at(origin).map(|cell| sizes.and(self.sizes(cell, GREY))) else {
                 continue;
             };
-            for turn in (0..8).filter(|_| !sizes.is_empty()) {
+            for turn in (0..turns).filter(|_| !sizes.is_empty()) {
                 let mut image = Image { turn, origin, sizes, touches: false };
                 if sizes.most <= 3 || self.is_promising(root, &mut image)? {
                     images.push(image);
@@ -211,6 +218,7 @@ impl Enumerator<'_> {
                 + turn.offset(this.sites[cell as usize].spot - this.sites[root as usize].spot))
         };
         let fits = |this: &Self, cell: u32| {
+            let sizes = sizes.and(this.spanning(root, cell));
             let both =
                 |counterpart| this.sizes(cell, WHITE).and(this.sizes(counterpart, GREY)).and(sizes);
             cell > root
@@ -300,7 +308,7 @@ impl Enumerator<'_> {
     fn isolates_a_cell(&mut self, block: &[u32]) -> bool {
         const FAR: usize = 12;
         let beside: Vec<_> =
-            block.iter().flat_map(|&cell| self.neighbours[cell as usize].clone()).collect();
+            block.iter().flat_map(|&cell| &self.neighbours[cell as usize]).copied().collect();
         beside.into_iter().any(|cell| {
             if !self.sites[cell as usize].mandatory || block.contains(&cell) {
                 return false;
@@ -324,23 +332,42 @@ impl Enumerator<'_> {
 }
 
 /// If all blocks of a mandatory cell take some other cell too, no other block can have that one.
-/// Says whether any block was dropped.
-fn drop_conflicting(blocks: &mut Vec<Block>, sites: &[Site]) -> bool {
-    let mut companions: Vec<Option<Block>> = vec![None; sites.len()];
-    for block in blocks.iter() {
-        for &cell in block.iter().filter(|&&cell| sites[cell as usize].mandatory) {
-            companions[cell as usize]
-                .get_or_insert_with(|| block.clone())
-                .retain(|other| block.contains(other));
+/// A cell is looked at again only when it has lost a block, since the effect can run along a whole row.
+fn without_conflicting(
+    blocks: Vec<Block>,
+    sites: &[Site],
+    formula: &Formula,
+) -> Limited<Vec<Block>> {
+    let mut covering = vec![Vec::new(); sites.len()];
+    for (index, block) in (0_u32..).zip(&blocks) {
+        block.iter().for_each(|&cell| covering[cell as usize].push(index));
+    }
+    let mut is_kept = vec![true; blocks.len()];
+    let mut is_enqueued = vec![true; sites.len()];
+    let mut queue = VecDeque::from_iter(0..sites.len() as u32);
+    let (mut companions, mut steps) = (Block::new(), 0);
+    while let Some(cell) = queue.pop_front() {
+        is_enqueued[cell as usize] = false;
+        steps += covering[cell as usize].len() + 1;
+        if steps > 1 << 14 {
+            steps = 0;
+            formula.room(0)?;
+        }
+        let kept = covering[cell as usize].iter().filter(|&&index| is_kept[index as usize]);
+        let mut own = kept.map(|&index| &blocks[index as usize]);
+        let Some(first) = own.next().filter(|_| sites[cell as usize].mandatory) else { continue };
+        companions.clear();
+        companions.extend(first.iter().filter(|&&other| other != cell));
+        own.for_each(|block| companions.retain(|other| block.contains(other)));
+        for &index in companions.iter().flat_map(|&other| &covering[other as usize]) {
+            let block = &blocks[index as usize];
+            if is_kept[index as usize] && !block.contains(&cell) {
+                is_kept[index as usize] = false;
+                let is_new =
+                    |other: &u32| !std::mem::replace(&mut is_enqueued[*other as usize], true);
+                queue.extend(block.iter().copied().filter(is_new));
+            }
         }
     }
-    let mut needed_by = vec![Vec::new(); sites.len()];
-    for (cell, companions) in (0..).zip(companions) {
-        companions.into_iter().flatten().for_each(|other| needed_by[other as usize].push(cell));
-    }
-    let before = blocks.len();
-    blocks.retain(|block| {
-        block.iter().flat_map(|&cell| &needed_by[cell as usize]).all(|cell| block.contains(cell))
-    });
-    blocks.len() < before
+    Ok(blocks.into_iter().zip(is_kept).filter_map(|(block, kept)| kept.then_some(block)).collect())
 }

@@ -220,6 +220,9 @@ impl Yosenabe {
     }
 
     fn allows(&self, arrow: Arrow) -> bool {
+        if self.crossing && !self.stops_first {
+            return true;
+        }
         let greys: Vec<_> = arrow.path().map(|spot| self.board.cells[&spot].grey).collect();
         let crosses = greys.windows(2).any(|pair| pair == [true, false]);
         let is_deep = arrow.from != arrow.to && self.board.cells[&(arrow.to - arrow.step())].grey;
@@ -247,23 +250,27 @@ impl ConstraintPuzzle for Yosenabe {
             .flat_map(|(index, area)| area.iter().map(move |&spot| (spot, index)))
             .collect();
         let mut sent = BTreeMap::<Spot, Vec<Literal>>::new();
-        // For each cell and then each area, the arrows of each circle that reach it.
-        let mut passing = BTreeMap::<Spot, BTreeMap<Spot, Vec<Literal>>>::new();
+        // Each cell of each arrow, with the arrow's circle.
+        let mut passing = Vec::new();
+        // For each area, the arrows of each circle that reach it.
         let mut arriving = vec![BTreeMap::<Spot, Vec<Literal>>::new(); self.areas.len()];
-        let mut size = 0;
+        let totals: Vec<_> =
+            self.areas.iter().map(|area| self.total(area).filter(|&total| total > 0)).collect();
         for (choice, &arrow) in self.arrows.iter().enumerate() {
-            let drawn = Literal::of(choice);
-            size += 4 * arrow.path().count();
-            formula.room(size)?;
-            if !self.allows(arrow) {
+            let (drawn, area) = (Literal::of(choice), area_of[&arrow.to]);
+            formula.room(4 * passing.len())?;
+            // A circle may exceed no total, and must equal that of an area of one cell.
+            let value = self.board.cells[&arrow.from].circle.filter(|&value| value > 0);
+            let fits = value.zip(totals[area]).is_none_or(|(value, total)| {
+                value == total || (value < total && self.areas[area].len() > 1)
+            });
+            if !fits || !self.allows(arrow) {
                 formula.clause([!drawn]);
                 continue;
             }
             sent.entry(arrow.from).or_default().push(drawn);
-            arrow.path().for_each(|spot| {
-                passing.entry(spot).or_default().entry(arrow.from).or_default().push(drawn)
-            });
-            arriving[area_of[&arrow.to]].entry(arrow.from).or_default().push(drawn);
+            passing.extend(arrow.path().map(|spot| (spot, arrow.from, drawn)));
+            arriving[area].entry(arrow.from).or_default().push(drawn);
         }
         for (circle, _) in self.circles() {
             let arrows = sent.remove(&circle).unwrap_or_default();
@@ -273,18 +280,22 @@ impl ConstraintPuzzle for Yosenabe {
                 formula.exactly_one(&arrows)
             }
         }
-        for circles in passing.values().filter(|circles| circles.len() > 1) {
-            let circles: Vec<_> = circles.values().map(|arrows| formula.any(arrows)).collect();
-            formula.at_most_one(&circles);
+        passing.sort_by_key(|&(spot, ..)| spot);
+        for arrows in passing.chunk_by(|one, other| one.0 == other.0) {
+            let circles = arrows.chunk_by(|one, other| one.1 == other.1);
+            if arrows[0].1 != arrows[arrows.len() - 1].1 {
+                let any = |arrows: &[(Spot, Spot, Literal)]| {
+                    formula.any(&Vec::from_iter(arrows.iter().map(|&(.., drawn)| drawn)))
+                };
+                let circles: Vec<_> = circles.map(any).collect();
+                formula.at_most_one(&circles);
+            }
         }
-        for (area, circles) in
-            self.areas.iter().zip(&arriving).filter(|(area, _)| !self.is_open(area))
-        {
+        let areas = self.areas.iter().zip(&arriving).zip(totals);
+        for ((_, circles), total) in areas.filter(|((area, _), _)| !self.is_open(area)) {
             let word: Vec<_> = circles.values().map(|arrows| formula.any(arrows)).collect();
             formula.clause(word.iter().copied());
-            let Some(total) = self.total(area).filter(|&total| total > 0).map(u64::from) else {
-                continue;
-            };
+            let Some(total) = total.map(u64::from) else { continue };
             let values: Vec<_> = circles
                 .keys()
                 .map(|spot| self.board.cells[spot].circle.map_or(0, u64::from))
