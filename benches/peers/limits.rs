@@ -73,8 +73,7 @@ const COMMANDS: &[&str] = &[
     "synth --like FILE --up-to 16",
 ];
 
-const TARGETS: &str =
-    "bounded-ncl planar-ncl mahjong klondike nonogram shisen-sho tantrix3 tantrix2";
+const TARGETS: &str = "bounded-ncl planar-ncl mahjong klondike nonogram yosenabe double-choco shisen-sho tantrix3 tantrix2";
 
 pub fn run() {
     let folder = tempfile::tempdir().unwrap();

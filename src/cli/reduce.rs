@@ -20,7 +20,7 @@ pub(super) struct Arguments {
     /// A DIMACS or QDIMACS file, or an acyclic constraint graph with a target
     #[arg(required_unless_present = "verify", conflicts_with = "verify", requires = "output", value_parser = input::path())]
     source: Option<PathBuf>,
-    /// bounded-ncl, planar-ncl, bounded-2cl, ncl, mahjong, klondike, nonogram, shisen-sho, tantrix4, tantrix3, tantrix2 or tantrix2-no-holes
+    /// bounded-ncl, planar-ncl, bounded-2cl, ncl, mahjong, klondike, nonogram, yosenabe, double-choco, double-choco-any-shape, shisen-sho, tantrix4, tantrix3, tantrix2 or tantrix2-no-holes
     #[arg(long, value_name = "TARGET", value_parser = one_of(Target::KEYWORDS))]
     #[arg(required_unless_present = "kit", conflicts_with = "kit")]
     to: Option<Target>,

@@ -9,7 +9,7 @@ use crate::games::cnf::Dimacs;
 use crate::model::limits::{Limited, Stop};
 
 /// A longer formula would exceed the size limit of every target.
-const MAX_LITERALS: usize = 200_000;
+pub(super) const MAX_LITERALS: usize = 200_000;
 pub(super) const LITERALS: Stop = Stop::Capacity("the literals of a formula, 200,000");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,10 +3,13 @@
 //! Each construction takes its pieces from the library's gadget files, and says how an assignment
 //! is read back from a solution. `verify` tests each against the formula's truth table.
 
+mod canvas;
 mod circuit;
+mod double_choco;
 mod formula_game;
 mod formulas;
 mod graph;
+mod incidence;
 mod instance;
 pub(crate) mod kit;
 mod klondike;
@@ -21,6 +24,7 @@ mod router;
 mod shisen_sho;
 mod tantrix;
 pub(crate) mod verify;
+mod yosenabe;
 
 use crate::format::MAX_FILE_BYTES;
 use crate::games::cnf::Dimacs;
@@ -41,6 +45,9 @@ pub(crate) enum Target {
     Mahjong,
     Klondike,
     Nonogram,
+    Yosenabe,
+    DoubleChoco,
+    DoubleChocoAnyShape,
     ShisenSho,
     Tantrix4,
     Tantrix3,
@@ -58,6 +65,9 @@ impl Target {
         ("mahjong", Self::Mahjong),
         ("klondike", Self::Klondike),
         ("nonogram", Self::Nonogram),
+        ("yosenabe", Self::Yosenabe),
+        ("double-choco", Self::DoubleChoco),
+        ("double-choco-any-shape", Self::DoubleChocoAnyShape),
         ("shisen-sho", Self::ShisenSho),
         ("tantrix4", Self::Tantrix4),
         ("tantrix3", Self::Tantrix3),
@@ -155,6 +165,9 @@ pub(crate) fn reduce(
         Target::Mahjong => mahjong::puzzle(&instance.circuit()?),
         Target::Klondike => klondike::puzzle(&instance.circuit()?),
         Target::Nonogram => nonogram::puzzle(&instance.circuit()?, budget),
+        Target::Yosenabe => yosenabe::puzzle(&instance.formula(), budget),
+        Target::DoubleChoco => double_choco::rectangle(&instance.formula(), budget),
+        Target::DoubleChocoAnyShape => double_choco::any_shape(&instance.formula(), budget),
         Target::ShisenSho => shisen_sho::puzzle(&instance.formula()),
         Target::Tantrix4 => tantrix::puzzle(&instance.formula(), 4, budget),
         Target::Tantrix3 => tantrix::puzzle(&instance.formula(), 3, budget),

@@ -1,5 +1,6 @@
 //! `explore reduce`.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -13,12 +14,18 @@ const TARGETS: &[&str] = &[
     "mahjong",
     "klondike",
     "nonogram",
+    "yosenabe",
+    "double-choco",
+    "double-choco-any-shape",
     "shisen-sho",
     "tantrix4",
     "tantrix3",
     "tantrix2",
     "tantrix2-no-holes",
 ];
+
+/// Their boards are large, so a test of their own takes the place of that with three variables.
+const LARGE_BOARDS: [&str; 3] = ["yosenabe", "double-choco", "double-choco-any-shape"];
 
 /// Reduces the file `name` of `folder`, and solves the result.
 fn solvable(folder: &Folder, name: &str, target: &str) -> bool {
@@ -54,7 +61,7 @@ fn a_shisen_sho_ring_fits_two_clauses_of_three_variables() {
 #[test]
 #[ignore = "slow"]
 fn formulas_of_three_variables_and_two_clauses_keep_their_answers_as_puzzles() {
-    for target in TARGETS.iter().filter(|target| !target.ends_with("cl")) {
+    for target in TARGETS.iter().filter(|t| !t.ends_with("cl") && !LARGE_BOARDS.contains(t)) {
         verify(target, ["3", "2", "4"]);
     }
 }
@@ -63,6 +70,14 @@ fn formulas_of_three_variables_and_two_clauses_keep_their_answers_as_puzzles() {
 #[ignore = "slow"]
 fn quantified_formulas_of_two_variables_and_three_clauses_keep_their_answers() {
     for target in QUANTIFIED {
+        verify(target, ["2", "3", "30"]);
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn formulas_of_two_variables_and_three_clauses_keep_their_answers_as_large_boards() {
+    for target in LARGE_BOARDS {
         verify(target, ["2", "3", "30"]);
     }
 }
@@ -274,6 +289,86 @@ fn the_shisen_sho_rectangle_is_full_and_needs_no_margin() {
     explore(&["solve", &walled]).exits(0).prints("): solvable");
 }
 
+/// The words of the board in a file.
+fn board(text: &str) -> Vec<Vec<&str>> {
+    let picture = text.split("\"\"\"").nth(1).unwrap().trim_matches('\n');
+    picture.lines().map(|line| line.split_whitespace().collect()).collect()
+}
+
+/// The file of the puzzle for a formula.
+fn reduced(folder: &Folder, formula: &str, target: &str) -> String {
+    let source = folder.write("source.cnf", formula);
+    explore(&["reduce", &source, "--to", target, "-o", &folder.path("reduced.toml")]).exits(0);
+    folder.read("reduced.toml")
+}
+
+#[test]
+fn without_its_walls_a_yosenabe_board_has_a_wrong_solution() {
+    let folder = Folder::new();
+    let walled = reduced(&folder, "p cnf 2 3\n1 2 0\n-1 0\n-2 0\n", "yosenabe");
+    let walls = ["o3", "#3", "o4", "#4", "o5", "#5", "o6", "#6"];
+    let bare = walls.iter().fold(walled.clone(), |text, wall| text.replace(wall, "."));
+    for (text, answer) in [(walled, "): not solvable"), (bare, "): solvable")] {
+        explore(&["solve", &folder.write("board.toml", text)]).exits(0).prints(answer);
+    }
+}
+
+#[test]
+fn the_double_choco_rectangle_is_full_and_extends_a_connected_board() {
+    let folder = Folder::new();
+    let texts = ["double-choco", "double-choco-any-shape"]
+        .map(|target| reduced(&folder, "p cnf 4 3\n1 -2 0\n3 0\n-4 0\n", target));
+    let [full, bare] = [board(&texts[0]), board(&texts[1])];
+    assert!(full.iter().all(|row| row.len() == full[0].len() && !row.contains(&"_")));
+    let mut cells = BTreeSet::new();
+    for (row, words) in bare.iter().enumerate() {
+        for (column, &word) in words.iter().enumerate().filter(|(_, word)| **word != "_") {
+            // The shields add two rows and two columns on the north and the west.
+            assert_eq!(word, full[row + 2][column + 2]);
+            cells.insert((row + 1, column + 1));
+        }
+    }
+    let mut frontier = vec![cells.pop_first().unwrap()];
+    while let Some((row, column)) = frontier.pop() {
+        let around = [(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)];
+        frontier.extend(around.iter().filter_map(|cell| cells.take(cell)));
+    }
+    assert!(cells.is_empty());
+}
+
+/// The filler may take any cell on the border of a shield, since all have the clue 1.
+#[test]
+fn double_choco_shields_stay_closed_whatever_the_filler_takes() {
+    let folder = Folder::new();
+    for name in
+        ["complete_variable", "splitter", "wire_boundary", "complete_clause", "crossing", "turn"]
+    {
+        let text =
+            fs::read_to_string(format!("gadgets/double_choco/{name}_shielded.toml")).unwrap();
+        let rows = board(&text);
+        let bottom = rows.iter().rposition(|row| row[0].ends_with(":s")).unwrap();
+        let right = rows[0].iter().rposition(|word| word.ends_with(":s")).unwrap();
+        assert_eq!([bottom % 2, right % 2], [1, 1], "{name}");
+        let mut picture = String::new();
+        for (row, words) in rows.iter().enumerate() {
+            for (column, word) in words.iter().enumerate() {
+                let is_border = [0, bottom].contains(&row) || [0, right].contains(&column);
+                let is_optional = is_border && word.ends_with(":s");
+                assert!(!is_optional || word.ends_with("1:s"), "{name}");
+                picture.extend([*word, if is_optional { ":border " } else { " " }]);
+            }
+            picture.push('\n');
+        }
+        let ports = ["north", "east", "south", "west", "border"];
+        let ports = Vec::from_iter(ports.iter().filter(|port| picture.contains(**port)));
+        let open = format!(
+            "format = 1\ngame = 'double-choco'\nprofiles = 'complete'\nports = {ports:?}\n\
+             board = '''\n{picture}'''\n[[claim]]\nalways = 's closed'\n"
+        );
+        explore(&["check", &folder.write("open.toml", open)]).exits(0).prints("1 holds");
+    }
+}
+
 #[test]
 fn nothing_is_lost_or_written_past_a_limit() {
     let folder = Folder::new();
@@ -307,6 +402,7 @@ fn the_examples_are_current() {
             "shisen-sho" => "iwamoto.cnf",
             "tantrix4" | "tantrix3" | "tantrix2" => "two_clauses.cnf",
             "tantrix2-no-holes" => "one_literal.cnf",
+            "yosenabe" | "double-choco" | "double-choco-any-shape" => "one_clause.cnf",
             "bounded-2cl" | "ncl" => "copy.qdimacs",
             _ => "van_rijn.cnf",
         };
