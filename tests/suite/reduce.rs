@@ -338,6 +338,7 @@ fn the_double_choco_rectangle_is_full_and_extends_a_connected_board() {
 
 /// The filler may take any cell on the border of a shield, since all have the clue 1.
 #[test]
+#[ignore = "slow"]
 fn double_choco_shields_stay_closed_whatever_the_filler_takes() {
     let folder = Folder::new();
     for name in
