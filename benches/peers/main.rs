@@ -5,6 +5,7 @@
 mod explicit;
 mod graph;
 mod large;
+mod lean;
 mod limits;
 mod measure;
 mod motion;
@@ -42,6 +43,7 @@ const SUITES: &[(&str, fn())] = &[
     ("processors", explicit::processors),
     ("large", large::run),
     ("limits", limits::run),
+    ("lean", lean::run),
     ("two-players", two_players::library),
     ("dou-shou-qi", two_players::dou_shou_qi),
 ];

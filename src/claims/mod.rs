@@ -5,7 +5,7 @@ pub(crate) mod keys;
 pub(crate) mod motion;
 pub(crate) mod moves;
 pub(crate) mod outcomes;
-mod partner;
+pub(crate) mod partner;
 pub(crate) mod tables;
 
 use std::fmt;

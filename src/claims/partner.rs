@@ -10,7 +10,7 @@ const THIS_GADGET: &str = "this gadget";
 /// Why a comparison of gadgets without ports is vacuous.
 pub(super) const NO_PORTS: &str = "there is no port to compare";
 
-pub(super) struct Partner {
+pub(crate) struct Partner {
     pub relation: Relation,
     pub gadget: Gadget,
     /// The ports that the claim's `ports` pairs: ours first, and the partner's second.

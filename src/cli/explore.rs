@@ -30,7 +30,7 @@ pub(super) struct Arguments {
     /// Counts only: no diagram, no claims
     #[arg(long)]
     count: bool,
-    /// Also write the result, by extension: .dot .svg .aut .tex .md .csv .json .html. May be repeated
+    /// Also write the result, by extension: .dot .svg .aut .tex .md .csv .json .html .lean. May be repeated
     #[arg(short, long, value_name = "PATH")]
     output: Vec<PathBuf>,
     /// What a picture shows: ports, states or gadget

@@ -1,15 +1,17 @@
 //! Turns a report into the text of a file: runs the searches that a format needs beyond the report,
 //! and hands their results to the format's writer.
 
+use super::console;
 use crate::engines::options::Settings;
 use crate::games::Gadget;
 use crate::model::limits::Limited;
 use crate::render::page::{Home, PageModel};
 use crate::render::table::ResultTable;
-use crate::render::{Format, View, aldebaran, csv, dot, markdown, panels, svg, tex, words};
+use crate::render::{Format, View, aldebaran, csv, dot, lean, markdown, panels, svg, tex, words};
 use crate::report::Report;
 use crate::report::recording::Recording;
 use crate::report::states::Searched;
+use crate::report::theorems::Theorems;
 
 /// An explored gadget, and how it is to be shown.
 #[derive(Clone, Copy)]
@@ -46,6 +48,11 @@ impl Output<'_> {
             Format::Markdown => markdown::document(report),
             Format::Json => report.to_json(),
             Format::Csv => csv::document(&ResultTable::of(&report.behaviour)?, gadget.notes()),
+            Format::Lean => {
+                let theorems = Theorems::new(gadget, report, settings)?;
+                lean::omissions(&theorems).for_each(|line| console::warn(&line));
+                lean::document(gadget, &theorems)
+            }
             Format::Html => {
                 let mut page = PageModel::new(home);
                 let recording = Recording::new(gadget, report, settings, home.room(), &mut page)?;

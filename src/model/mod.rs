@@ -28,3 +28,4 @@ pub(crate) mod solver;
 pub(crate) mod structure;
 pub(crate) mod syntax;
 pub(crate) mod two_player;
+pub(crate) mod written;

@@ -250,4 +250,9 @@ pub(crate) trait MoveGame: TransitionSystem {
     fn structure(&self) -> Option<&dyn super::structure::Structure> {
         None
     }
+
+    /// The gadget as plain data with its names, in the games whose rules are data too.
+    fn written(&self) -> Option<super::written::Written> {
+        None
+    }
 }

@@ -14,6 +14,7 @@ pub(crate) enum Format {
     Csv,
     Json,
     Html,
+    Lean,
 }
 
 /// What a picture or an `.aut` file shows.
@@ -40,6 +41,7 @@ impl Format {
         ("csv", Self::Csv),
         ("json", Self::Json),
         ("html", Self::Html),
+        ("lean", Self::Lean),
     ];
 
     pub fn of(path: &Path) -> Result<Self, Error> {

@@ -13,6 +13,7 @@ mod index;
 pub(crate) mod json;
 pub(crate) mod junit;
 mod layout;
+pub(crate) mod lean;
 pub(crate) mod markdown;
 mod motion;
 pub(crate) mod outcomes;

@@ -12,6 +12,7 @@ pub mod results;
 pub(crate) mod saved;
 mod solve;
 pub(crate) mod states;
+pub(crate) mod theorems;
 
 pub use compare::Comparison;
 pub use replay::Replay;

@@ -17,6 +17,7 @@ mod folders;
 mod imports;
 mod kits;
 mod large;
+mod lean;
 mod library;
 mod limits;
 mod motion;

@@ -24,13 +24,13 @@ pub(crate) struct Claim {
     pub heading: Heading,
     /// The starts that the claim covers, of which there is at least one.
     pub starts: Vec<u32>,
-    kind: Kind,
+    pub kind: Kind,
     /// The expected traversals of a failure.
     fails_after: Option<Vec<Traversal>>,
 }
 
 /// Each truth value is the answer that the claim asserts.
-enum Kind {
+pub(crate) enum Kind {
     Compared(MotionComparison),
     /// Whether each sequence is possible.
     Sequences(Vec<Vec<Traversal>>, bool),
@@ -44,7 +44,7 @@ enum Kind {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Count {
+pub(crate) enum Count {
     Parts,
     States,
     Nodes,

@@ -32,9 +32,9 @@ pub(crate) struct Claim {
     /// The starts that the claim covers, of which there is at least one.
     pub starts: Vec<usize>,
     /// Whether one initial state of each start is enough.
-    some: bool,
-    kind: Kind,
-    restriction: Restriction,
+    pub some: bool,
+    pub kind: Kind,
+    pub restriction: Restriction,
     /// The starts at which the claim is expected to fail, and no others.
     fails_at: Option<Vec<usize>>,
     /// The expected port moves of the witness of each failure.
@@ -49,7 +49,7 @@ fn as_at_start(game: &dyn MoveGame, name: &str) -> Result<Condition> {
     game.as_at_start(start).ok_or_else(|| Error::new("in this game, a start cannot be a goal"))
 }
 
-enum Kind {
+pub(crate) enum Kind {
     Diagram(OfDiagram),
     /// The last is the claim's `assume`, in the partner's terms.
     Compared(Box<Partner>, PortMap, Restriction),
@@ -71,7 +71,7 @@ enum Kind {
 }
 
 /// A claim that the port diagram of an initial state decides.
-enum OfDiagram {
+pub(crate) enum OfDiagram {
     FullCrossing([[u32; 2]; 2]),
     Possible(Vec<Order>),
     Impossible(Vec<Order>),
@@ -79,7 +79,7 @@ enum OfDiagram {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Count {
+pub(crate) enum Count {
     Starts,
     LegalStates,
     InitialStates,

@@ -19,6 +19,7 @@ use crate::model::moves::{
 };
 use crate::model::picture::Drawing;
 use crate::model::scene::{Scene, SystemScene};
+use crate::model::written::{Written, WrittenAutomaton, WrittenGraph};
 
 /// What names, starts and draws the edges.
 enum Edges {
@@ -299,6 +300,33 @@ impl MoveGame for Automata {
             entries.push(format!("{}->{}", quoted(&node_subject(member)), quoted(&node)));
         }
         format!("[{}]", entries.join(", "))
+    }
+
+    fn written(&self) -> Option<Written> {
+        let Product { graph, members, starts, .. } = &self.product;
+        let automaton = |(number, Member { prefix, lts, ends }): (usize, &Member)| {
+            let edge = |port: u8| ends[usize::from(port)].0;
+            WrittenAutomaton {
+                hidden: format!("{prefix}tau"),
+                nodes: (0..lts.nodes).map(|node| lts.name(node)).collect(),
+                edges: ends.iter().map(|&(edge, _)| edge).collect(),
+                arcs: lts.arcs.iter().map(|arc| (arc.from, arc.label.map(edge), arc.to)).collect(),
+                starts: starts.iter().map(|nodes| nodes[number]).collect(),
+            }
+        };
+        let automata = members.iter().enumerate().map(automaton).collect();
+        Some(Written::Graph(match &self.edges {
+            Edges::Network(network) => WrittenGraph {
+                compiled: graph.clone(),
+                vertices: members.iter().map(|member| (member.name().to_owned(), 0)).collect(),
+                edges: network.edges.iter().cloned().zip(graph.edges.iter().copied()).collect(),
+                automata,
+            },
+            Edges::Graph(game) => match game.written()? {
+                Written::Graph(graph) => WrittenGraph { automata, ..graph },
+                Written::Board(_) => return None,
+            },
+        }))
     }
 
     fn draw(&self, start: usize) -> Drawing {

@@ -26,6 +26,7 @@ use crate::model::numbering::Numbering;
 use crate::model::picture::Drawing;
 use crate::model::puzzle::Measure;
 use crate::model::scene::{Scene, SystemScene};
+use crate::model::written::Written;
 
 enum Dynamics {
     Guarded(Box<CompiledSystem>),
@@ -317,6 +318,10 @@ impl MoveGame for BoardGame {
         let each = |attempt| std::iter::repeat_n(attempt, self.moves_per_attempt);
         let attempts: Vec<_> = self.attempts.iter().flat_map(each).collect();
         measure::measures(&self.rules, &self.layout, &attempts)
+    }
+
+    fn written(&self) -> Option<Written> {
+        Some(Written::Board(self.written_board()))
     }
 
     fn describe(&self, state: &[u64]) -> String {

@@ -69,6 +69,21 @@ fn run(system: &CompiledSystem, state: &mut State, buffer: &mut Successors) -> b
     true
 }
 
+/// The moves that apply a rule once, and each attempt that applies its rules everywhere.
+pub(super) fn split_moves<'a>(
+    rules: &RuleSet,
+    grounding: &'a Grounding,
+) -> (Vec<&'a GroundRule>, Vec<(Attempt, Vec<&'a GroundRule>)>) {
+    let (repeated, single): (Vec<&GroundRule>, Vec<_>) =
+        grounding.moves.iter().partition(|it| rules.moves[it.attempt.rule].is_everywhere);
+    let whole = |rule: &GroundRule| {
+        let site = Site::Everywhere(rule.attempt.site.side());
+        Attempt { rule: rule.attempt.rule, site, lengths: Vec::new() }
+    };
+    let groups = repeated.chunk_by(|one, other| whole(one) == whole(other));
+    (single, groups.map(|group| (whole(group[0]), group.to_vec())).collect())
+}
+
 impl Settling {
     /// Also the attempts, in their numbering.
     pub fn new(
@@ -81,17 +96,11 @@ impl Settling {
             let actions = rules.iter().map(|rule| encoding.action(rule)).collect();
             CompiledSystem::new(GuardedSystem { actions, ..encoding.skeleton.clone() })
         };
-        let (repeated, single): (Vec<&GroundRule>, Vec<_>) =
-            grounding.moves.iter().partition(|it| rules.moves[it.attempt.rule].is_everywhere);
-        let whole = |rule: &GroundRule| {
-            let site = Site::Everywhere(rule.attempt.site.side());
-            Attempt { rule: rule.attempt.rule, site, lengths: Vec::new() }
-        };
-        let groups: Vec<_> = repeated.chunk_by(|one, other| whole(one) == whole(other)).collect();
+        let (single, groups) = split_moves(rules, grounding);
         let settling: Vec<_> = grounding.settling.iter().collect();
         let this = Self {
             single: compiled(&single),
-            everywhere: groups.iter().map(|group| compiled(group)).collect(),
+            everywhere: groups.iter().map(|(_, group)| compiled(group)).collect(),
             settling: compiled(&settling),
             forbidden: Condition::any(
                 grounding.forbidden.iter().map(|it| encoding.guard(it)).collect(),
@@ -99,10 +108,10 @@ impl Settling {
             ports: ports.to_vec(),
             is_safe: ports.len() < 2
                 && terminates(&settling)
-                && groups.iter().all(|it| terminates(it)),
+                && groups.iter().all(|(_, group)| terminates(group)),
         };
         let attempts = single.iter().map(|rule| rule.attempt.clone());
-        (this, attempts.chain(groups.iter().map(|group| whole(group[0]))).collect())
+        (this, attempts.chain(groups.into_iter().map(|(attempt, _)| attempt)).collect())
     }
 
     pub fn moves_per_attempt(&self) -> usize {

@@ -22,6 +22,7 @@ use crate::model::moves::{
 use crate::model::picture::Drawing;
 use crate::model::scene::{Scene, SystemScene};
 use crate::model::structure::Structure;
+use crate::model::written::{Written, WrittenGraph};
 
 pub(super) struct ConstraintLogic {
     pub graph: FlatGraph,
@@ -279,5 +280,15 @@ impl MoveGame for ConstraintLogic {
 
     fn structure(&self) -> Option<&dyn Structure> {
         Some(self)
+    }
+
+    fn written(&self) -> Option<Written> {
+        let vertices = self.graph.vertices.iter().map(|vertex| vertex.name.clone());
+        Some(Written::Graph(WrittenGraph {
+            compiled: self.constraints.clone(),
+            vertices: vertices.zip(self.needs.iter().copied()).collect(),
+            edges: self.graph.edges.iter().map(|edge| (edge.name.clone(), edge.ends)).collect(),
+            automata: Vec::new(),
+        }))
     }
 }

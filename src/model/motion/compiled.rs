@@ -36,6 +36,11 @@ pub(super) fn variable_of(part: usize) -> VariableId {
     VariableId(2 + part as u32)
 }
 
+/// The inverse of [`variable_of`].
+pub(crate) fn part_of(variable: VariableId) -> usize {
+    variable.index() - 2
+}
+
 enum Step {
     Enter(usize),
     Leave(Traversal),

@@ -16,7 +16,7 @@ use super::guarded::{GuardedSystem, Value};
 use super::moves::{Move, MoveVisitor, TransitionSystem};
 use super::scene::SystemScene;
 use crate::format::{Error, Item, Result, Word};
-pub(crate) use compiled::CompiledNetwork;
+pub(crate) use compiled::{CompiledNetwork, part_of};
 pub(crate) use flat::FlatNetwork;
 pub(crate) use local::local_system;
 pub(crate) use table::{Class, MotionTable, Transition, Traversal, spelled};
