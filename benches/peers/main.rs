@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` runs every suite, and `cargo bench -- NAME...` those named.
 
+mod certify;
 mod explicit;
 mod graph;
 mod large;
@@ -42,6 +43,7 @@ const SUITES: &[(&str, fn())] = &[
     ("release", release::run),
     ("processors", explicit::processors),
     ("large", large::run),
+    ("certify", certify::run),
     ("limits", limits::run),
     ("lean", lean::run),
     ("two-players", two_players::library),

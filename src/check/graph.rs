@@ -1,5 +1,6 @@
 //! The reachable states of a system, and those from which a target can be reached.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::require;
@@ -37,20 +38,26 @@ impl Graph {
         let rank = |state: &State| ranks.get(&state[..]).copied();
         let initial = system.initial.iter().map(rank).collect::<Option<Vec<_>>>();
         let initial = initial.ok_or_else(|| Stop::refused("an initial state is not listed"))?;
-        let (mut is_reached, mut arcs, mut own) = (vec![false; count], Vec::new(), Vec::new());
-        initial.iter().for_each(|&rank| is_reached[rank as usize] = true);
-        for (rank, state) in states.chunks(words).enumerate() {
-            budget.tick(64 * rank + 63)?;
-            require(is_reached[rank], "a listed state has no predecessor of lower rank")?;
-            let mut is_closed = true;
-            (system.moves)(state, &mut |label, next| match ranks.get(next) {
-                Some(&to) => own.push((label.map(|label| label as u32), to)),
-                None => is_closed = false,
+        let arcs_of = |state: &[u64]| {
+            budget.check(0)?;
+            let mut arcs = Vec::new();
+            (system.moves)(state, &mut |label, next| {
+                arcs.push(ranks.get(next).map(|&to| (label.map(|label| label as u32), to)));
             })?;
-            require(is_closed, "a move leads to a state that is not listed")?;
-            own.iter().for_each(|&(_, to)| is_reached[to as usize] = true);
-            arcs.push(own.clone());
-            own.clear();
+            let arcs = arcs.into_iter().collect::<Option<Vec<_>>>();
+            arcs.ok_or_else(|| Stop::refused("a move leads to a state that is not listed"))
+        };
+        let (mut is_reached, mut arcs) = (vec![false; count], Vec::<Vec<_>>::new());
+        initial.iter().for_each(|&rank| is_reached[rank as usize] = true);
+        // The rules see only states that have been reached, since a forged one may be no position.
+        while arcs.len() < count {
+            let (first, reached) =
+                (arcs.len(), is_reached[arcs.len()..].iter().take_while(|&&it| it).count());
+            require(reached > 0, "a listed state has no predecessor of lower rank")?;
+            let batch =
+                states[first * words..][..reached * words].par_chunks(words).with_min_len(64);
+            arcs.extend(batch.map(arcs_of).collect::<Limited<Vec<_>>>()?);
+            arcs[first..].iter().flatten().for_each(|&(_, to)| is_reached[to as usize] = true);
         }
         Ok(Self { words, states, initial, arcs })
     }

@@ -19,7 +19,7 @@ pub(crate) fn system(gadget: &dyn AgentSystem, initial: State) -> System<'_> {
         if gadget.is_outside(state) && gadget.accepts(state) {
             visit(Some(ACCEPT as usize), state);
         }
-        gadget.single_steps(state, visit).map_err(Stop::refused)
+        gadget.legal_steps(state, visit).map_err(Stop::refused)
     };
     System { words: gadget.words(), initial: vec![initial], moves: Box::new(moves) }
 }
@@ -80,6 +80,19 @@ pub(crate) fn postselected(whole: &MotionTable, of: &Postselection) -> Limited<M
     }
     let ports = of.kept.iter().map(|&port| whole.ports[port as usize].clone()).collect();
     Ok(MotionTable::numbered(ports, transitions, whole.accepting.clone()))
+}
+
+/// A language as a table that starts in state 0. It can stand in for any gadget with that language.
+pub(crate) fn table_of_language(language: &Dfa, ports: &[String]) -> MotionTable {
+    let mut transitions = Vec::new();
+    for (from, arcs) in (0..).zip(&language.0) {
+        for (&label, &to) in arcs.range(..ACCEPT) {
+            let Traversal { entrance, exit } = Traversal::of_label(label, ports.len());
+            transitions.push(Transition { from, entrance, exit, to });
+        }
+    }
+    let accepting = language.0.iter().map(|arcs| arcs.contains_key(&ACCEPT)).collect();
+    MotionTable::numbered(ports.to_vec(), transitions, accepting)
 }
 
 /// Whether `theirs` accepts all that `ours` does, once `renamed` has translated each traversal.

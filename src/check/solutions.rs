@@ -19,6 +19,8 @@ pub(crate) struct Listing<'a> {
     pub game: &'a dyn ConstraintPuzzle,
     pub formula: Formula,
     ports: &'a [Port],
+    /// For each port, a literal for each of its states.
+    literals: Vec<Vec<Literal>>,
     most: usize,
     rows: Rows,
 }
@@ -32,10 +34,15 @@ impl<'a> Listing<'a> {
     ) -> Limited<Self> {
         let mut formula = Formula::with_variables(game.choices()).within(budget);
         game.encode(&mut formula)?;
-        Ok(Self { game, formula, ports, most, rows: Rows::new() })
+        let mut literal = |condition| formula.condition(condition, &|it| Literal::of(it as usize));
+        let literals =
+            ports.iter().map(|port| port.states.iter().map(|it| literal(&it.1)).collect());
+        let literals = literals.collect::<Limited<_>>()?;
+        Ok(Self { game, formula, ports, literals, most, rows: Rows::new() })
     }
 
-    pub fn add(&mut self, solution: Solution) -> Limited<()> {
+    /// Returns the clause that the formula has gained.
+    pub fn add(&mut self, solution: Solution) -> Limited<Vec<Literal>> {
         require(solution.len() == self.game.choices(), "a solution has the wrong length")?;
         self.game.check(&solution).map_err(|violation| Stop::refused(violation.cause))?;
         let states = Vec::from_iter(self.ports.iter().map(|port| port.state_in(&solution)));
@@ -44,13 +51,10 @@ impl<'a> Listing<'a> {
         let row = self.rows.entry(states.clone()).or_default();
         require(row.insert(solution), "a solution is listed twice")?;
         if row.len() > self.most {
-            let choice = |choice| Literal::of(choice as usize);
-            let each = self.ports.iter().zip(states).map(|(port, state)| &port.states[state].1);
-            other =
-                each.map(|it| Ok(!self.formula.condition(it, &choice)?)).collect::<Limited<_>>()?;
+            other = self.literals.iter().zip(states).map(|(port, state)| !port[state]).collect();
         }
-        self.formula.clause(other);
-        self.formula.room(0)
+        self.formula.clause(other.iter().copied());
+        self.formula.room(0).map(|()| other)
     }
 
     /// All solutions of each row that has at most `most`, and more than that of each other row.

@@ -17,6 +17,7 @@ use crate::engines::certificate;
 use crate::model::certificate::{Certificates, States};
 use crate::model::guarded::GuardedSystem;
 use crate::model::limits::{Budget, Limited, Stop};
+use crate::model::moves::MoveGame;
 
 /// Up to this many states are listed before merges are tried.
 const FEW_STATES: u64 = 30_000;
@@ -105,14 +106,19 @@ impl<'a> Certifier<'a> {
         fact.map_err(|_| Stop::Capacity("so many states"))
     }
 
-    /// Tries a short list of states, then merges, and then a long list.
+    /// Tries a list of states and then merges. A game that is built from parts usually merges well,
+    /// so it gets only a short list before that.
     pub(super) fn listed_or_merged<T>(
         &mut self,
+        game: &dyn MoveGame,
         listed: impl Fn(&mut Self) -> Limited<T>,
         merged: impl FnOnce(&mut Self) -> Limited<T>,
     ) -> Limited<T> {
-        let most = self.trial;
-        self.trial = most.min(FEW_STATES);
+        let (most, has_parts) =
+            (self.trial, game.guarded_system().is_some_and(|it| !it.parts.is_empty()));
+        // The user's limit is final, so the first trial has to end short of it.
+        let below_limit = self.budget.max_states().map_or(most, |limit| limit.saturating_sub(1));
+        self.trial = below_limit.min(if has_parts { FEW_STATES } else { most });
         let answer = listed(self);
         self.trial = most;
         or_else(or_else(answer, || merged(self)), || listed(self))

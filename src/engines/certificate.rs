@@ -16,6 +16,7 @@ use crate::model::certificate::{
 use crate::model::formula::{ClauseSink, Literal};
 use crate::model::guarded::GuardedSystem;
 use crate::model::limits::{Budget, Limited, Stop};
+use crate::model::motion::AgentSystem;
 use crate::model::moves::{State, Successors, TransitionSystem};
 use crate::model::numbering::Numbering;
 use crate::model::solver::Solver;
@@ -38,7 +39,16 @@ pub(crate) fn states(
     budget.check(count).map(|()| states)
 }
 
-/// The same for a system that has no fast rules.
+/// The same for the single steps of an agent.
+pub(crate) fn agent_states(
+    gadget: &dyn AgentSystem,
+    initial: &[u64],
+    budget: &Budget,
+) -> Limited<States> {
+    explored(initial.len(), initial, &|state, out| gadget.fast_steps(state, out), budget)
+}
+
+/// The same for a component or a merge, which has no fast rules.
 pub(crate) fn plain_states(system: &System<'_>, budget: &Budget) -> Limited<States> {
     let mut initial = Numbering::default();
     system.initial.iter().for_each(|state| _ = initial.number(&state[..]));
@@ -46,7 +56,16 @@ pub(crate) fn plain_states(system: &System<'_>, budget: &Budget) -> Limited<Stat
     let moves = |state: &[u64], out: &mut Successors| {
         _ = (system.moves)(state, &mut |_, next| _ = out.push(0, next));
     };
-    let graph = StateGraph::explore(system.words, &initial.items.concat(), &moves, budget)?;
+    explored(system.words, &initial.items.concat(), &moves, budget)
+}
+
+fn explored(
+    words: usize,
+    initial: &[u64],
+    moves: &(dyn Fn(&[u64], &mut Successors) + Sync),
+    budget: &Budget,
+) -> Limited<States> {
+    let graph = StateGraph::explore(words, initial, moves, budget)?;
     budget.check(graph.len() as u64)?;
     Ok((0..graph.len() as u32).flat_map(|id| graph.state(id)).copied().collect())
 }
@@ -135,10 +154,7 @@ pub(crate) fn solutions(mut listing: Listing<'_>, budget: &Budget) -> Limited<So
         let choices = 0..listing.game.choices();
         let solution = Vec::from_iter(choices.map(|choice| solver.value(Literal::of(choice))));
         listed.push(solution.iter().map(|&is| if is { '1' } else { '0' }).collect());
-        let (variables, clauses) = (listing.formula.variables(), listing.formula.clauses().count());
-        listing.add(solution)?;
-        (variables..listing.formula.variables()).for_each(|_| _ = solver.variable());
-        listing.formula.clauses().skip(clauses).for_each(|it| solver.clause(it.iter().copied()));
+        solver.clause(listing.add(solution)?);
     }
     let drat = proof::refute(&listing.formula, budget)?;
     Ok(Solutions {

@@ -114,9 +114,11 @@ impl Saved {
             });
             let outcome = match certifier.certify(index, verdict) {
                 _ if verdict == Verdict::Unknown => Ok(()),
-                Err(Stop::Capacity(_)) => {
-                    Err(Stop::refused("a certificate that it needs is missing"))
-                }
+                // The user's limit also bounds the listing of initial states.
+                Err(Stop::Capacity(_)) => Err(match budget.max_states() {
+                    Some(limit) => Stop::States(limit),
+                    None => Stop::refused("a certificate that it needs is missing"),
+                }),
                 outcome => outcome,
             };
             Verified { heading, verdict, outcome }

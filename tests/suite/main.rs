@@ -5,6 +5,7 @@ mod aids;
 mod automata;
 mod bad_input;
 mod brute_force;
+mod certificates;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod commands;

@@ -7,13 +7,13 @@ use super::{Claim, Count, Inclusion, Kind};
 use crate::check::automaton::Dfa;
 use crate::check::graph::Graph;
 use crate::check::motion::{self, ACCEPT};
-use crate::claims::certifier::{Certifier, all};
+use crate::claims::certifier::{Certifier, all, or_else};
 use crate::claims::moves::{AboutRuns, Runs};
 use crate::engines::{certificate, initial};
 use crate::model::condition::Condition;
 use crate::model::limits::{Budget, Limited, Stop};
 use crate::model::motion::{
-    AgentSystem, Body, CompiledNetwork, FlatNetwork, MotionGadget, MotionTable, Traversal,
+    AgentSystem, Body, CompiledNetwork, FlatNetwork, MotionGadget, MotionTable, Network, Traversal,
 };
 use crate::model::moves::State;
 use crate::model::restriction::Restriction;
@@ -30,7 +30,11 @@ fn graph_of(
     initial: State,
     certifier: &mut Certifier<'_>,
 ) -> Limited<Rc<Graph>> {
-    certifier.graph(name, |_| Ok(motion::system(gadget, initial)), certificate::plain_states)
+    certifier.graph(
+        name,
+        |_| Ok(motion::system(gadget, initial.clone())),
+        |_, trial| certificate::agent_states(gadget, &initial, trial),
+    )
 }
 
 impl CheckedNetwork {
@@ -85,30 +89,6 @@ impl CheckedNetwork {
         traces.dfa.union(&traces.roots, certifier.budget)
     }
 
-    fn count(&self, count: Count, certifier: &mut Certifier<'_>) -> Limited<usize> {
-        let (network, budget) = (&self.network, certifier.budget);
-        Ok(match count {
-            Count::Parts => network.flat.parts.len(),
-            Count::States => {
-                self.graph(certifier)?.states().filter(|it| network.is_outside(it)).count()
-            }
-            Count::Nodes => trimmed(self.language(certifier)?, budget)?.0.len(),
-            Count::Arcs => {
-                let is_shown = |from: u32, label: u32, to: u32| {
-                    let Traversal { entrance, exit } =
-                        Traversal::of_label(label, network.flat.ports.len().max(1));
-                    label != ACCEPT && (from, entrance) != (to, exit)
-                };
-                let nodes = (0..).zip(trimmed(self.language(certifier)?, budget)?.0);
-                nodes
-                    .map(|(from, arcs)| {
-                        arcs.iter().filter(|arc| is_shown(from, *arc.0, *arc.1)).count()
-                    })
-                    .sum()
-            }
-        })
-    }
-
     fn decide(
         &self,
         claim: &AboutRuns,
@@ -120,6 +100,51 @@ impl CheckedNetwork {
         let runs = Runs { game: &self.network, start: 0, keys: &keys.observed_in(&outside), name };
         runs.decide(claim, None, &outside, false, certifier)
     }
+}
+
+/// [`CheckedNetwork::language`], for which each part that is no written table is first replaced by its
+/// own language. That usually leaves far fewer states.
+fn language(
+    name: &str,
+    gadget: &Arc<MotionGadget>,
+    start: u32,
+    certifier: &mut Certifier<'_>,
+) -> Limited<Dfa> {
+    let whole = |certifier: &mut Certifier<'_>| {
+        CheckedNetwork::new(name.to_owned(), gadget, start, certifier)?.language(certifier)
+    };
+    let Body::Network(network) = &gadget.body else { return whole(certifier) };
+    let (name, mut parts) = (format!("{name}, by parts"), network.parts.clone());
+    let mut by_parts = || {
+        for (number, part) in
+            network.parts.iter().enumerate().filter(|(_, it)| it.gadget.table().is_none())
+        {
+            let twin =
+                network.parts[..number].iter().position(|it| Arc::ptr_eq(&it.gadget, &part.gadget));
+            parts[number].gadget = match twin {
+                Some(earlier) => parts[earlier].gadget.clone(),
+                None => {
+                    let (own, ports) = (
+                        language(
+                            &format!("{name}, language {number}"),
+                            &part.gadget,
+                            0,
+                            certifier,
+                        )?,
+                        &part.gadget.ports,
+                    );
+                    let body = Body::Table(motion::table_of_language(&own, ports).into());
+                    MotionGadget { ports: ports.clone(), starts: vec![0], body }.into()
+                }
+            };
+        }
+        let (nodes, ports) = (network.nodes.clone(), network.ports.clone());
+        let body =
+            Body::Network(Network { nodes, ports, parts: parts.clone(), size: network.size });
+        let reduced = MotionGadget { ports: gadget.ports.clone(), starts: vec![0], body };
+        CheckedNetwork::new(name.clone(), &reduced.into(), 0, certifier)?.language(certifier)
+    };
+    or_else(by_parts(), || whole(certifier))
 }
 
 /// The minimal automaton of the sequences that can be continued until they are accepted.
@@ -153,9 +178,11 @@ impl Claim {
         start: u32,
         certifier: &mut Certifier<'_>,
     ) -> Limited<bool> {
+        let name = format!("start {start}");
         let network = |certifier: &mut Certifier<'_>| {
-            CheckedNetwork::new(format!("start {start}"), gadget, start, certifier)
+            CheckedNetwork::new(name.clone(), gadget, start, certifier)
         };
+        let ours = |certifier: &mut Certifier<'_>| language(&name, gadget, start, certifier);
         let (ports, budget) = (gadget.ports.len(), certifier.budget);
         match &self.kind {
             Kind::Planar(_) => Err(Stop::Capacity("planarity")),
@@ -164,11 +191,10 @@ impl Claim {
                     == *wanted)
             }
             Kind::Compared(comparison) => {
-                let ours = network(certifier)?.language(certifier)?;
+                let ours = ours(certifier)?;
                 let paired = comparison.paired_start(gadget, start)?;
                 let name = format!("{}, partner, start {paired}", certifier.claim);
-                let theirs = CheckedNetwork::new(name, &comparison.theirs, paired, certifier)?
-                    .language(certifier)?;
+                let theirs = language(&name, &comparison.theirs, paired, certifier)?;
                 let sides = [
                     (Inclusion::AtLeast, &ours, &theirs, comparison.ports.clone()),
                     (Inclusion::AtMost, &theirs, &ours, comparison.ports.inverse()),
@@ -186,7 +212,7 @@ impl Claim {
                 }))
             }
             Kind::Sequences(sequences, wanted) => {
-                let language = network(certifier)?.language(certifier)?;
+                let language = ours(certifier)?;
                 let labels = |sequence: &[Traversal]| {
                     Vec::from_iter(sequence.iter().map(|it| it.label(ports)))
                 };
@@ -198,12 +224,30 @@ impl Claim {
                     != *wanted)
             }
             Kind::AboutRuns(claim, keys) => network(certifier)?.decide(claim, keys, certifier),
-            Kind::Counts(counts) => {
-                let network = network(certifier)?;
-                all(counts.iter().map(|&(count, claimed)| {
-                    Ok(network.count(count, certifier)? as u64 == claimed)
-                }))
-            }
+            Kind::Counts(counts) => all(counts.iter().map(|&(count, claimed)| {
+                let mut diagram = || trimmed(ours(certifier)?, budget);
+                let found = match count {
+                    Count::Nodes => diagram()?.0.len(),
+                    Count::Arcs => {
+                        let table = motion::table_of_language(&diagram()?, &gadget.ports);
+                        table
+                            .transitions
+                            .iter()
+                            .filter(|it| (it.from, it.entrance) != (it.to, it.exit))
+                            .count()
+                    }
+                    Count::Parts => FlatNetwork::new(gadget, start).parts.len(),
+                    Count::States => {
+                        let whole = network(certifier)?;
+                        whole
+                            .graph(certifier)?
+                            .states()
+                            .filter(|it| whole.network.is_outside(it))
+                            .count()
+                    }
+                };
+                Ok(found as u64 == claimed)
+            })),
         }
     }
 }

@@ -93,13 +93,7 @@ impl Claim {
                     (game.structure().expect("checked when read"), runs.initial(certifier)?);
                 Ok(quantified(some, initial.iter().map(|state| structure.cycle(state).is_none())))
             }
-            Kind::Solvable => {
-                let initial = runs.initial(certifier)?;
-                all(initial
-                    .iter()
-                    .enumerate()
-                    .map(|(number, state)| runs.can_win(number, state, certifier)))
-            }
+            Kind::Solvable => runs.solvable(certifier),
         }
     }
 }
@@ -175,6 +169,7 @@ impl Runs<'_> {
             Ok(BehaviourClasses { diagram: diagram(&roots)?.1, variants })
         };
         certifier.listed_or_merged(
+            self.game,
             |certifier| {
                 let graph = self.graph(certifier)?;
                 classes(&*certifier.traces(&self.name, &graph)?)
@@ -193,6 +188,7 @@ impl Runs<'_> {
         certifier: &mut Certifier<'_>,
     ) -> Limited<bool> {
         certifier.listed_or_merged(
+            self.game,
             |certifier| self.decide_listed(claim, order, observed, some, certifier),
             |certifier| self.decide_merged(claim, order, observed, some, certifier),
         )
@@ -312,6 +308,7 @@ impl Runs<'_> {
             end.is_ok_and(|end| meets(game, &end, then))
         };
         let counts = certifier.listed_or_merged(
+            self.game,
             |certifier| {
                 let mut counts = [0_u64; 2];
                 for state in
@@ -347,6 +344,7 @@ impl Runs<'_> {
                 self.graph(certifier)?.arcs.iter().map(Vec::len).sum::<usize>().into()
             }
             Count::InitialStates => certifier.listed_or_merged(
+                self.game,
                 |certifier| Ok(self.initial(certifier)?.len().into()),
                 |certifier| self.count_meeting("initial states", &[], certifier),
             )?,
@@ -355,6 +353,27 @@ impl Runs<'_> {
                 certifier.count_initial("legal states", system, 0)?
             }
         })
+    }
+
+    /// Whether each initial state can be won.
+    fn solvable(&self, certifier: &mut Certifier<'_>) -> Limited<bool> {
+        let goal = match Aim::of(self.game)? {
+            Aim::Meet(_, goal) => Some(goal.clone()),
+            Aim::Reverse(graph, edge) => graph.starts[self.start][edge]
+                .map(|side| graph.side_variable(edge).is((!side).into())),
+            Aim::Win(_) => None,
+        };
+        certifier.listed_or_merged(
+            self.game,
+            |certifier| {
+                let initial = self.initial(certifier)?.into_iter().enumerate();
+                all(initial.map(|(number, state)| self.can_win(number, &state, certifier)))
+            },
+            |certifier| {
+                let claim = AboutRuns::Reachable(goal.ok_or(NO_MERGES)?);
+                self.decide_merged(&claim, None, &Condition::truth(true), false, certifier)
+            },
+        )
     }
 
     /// A line shows that the puzzle can be won from `initial`, and its states show that it cannot.

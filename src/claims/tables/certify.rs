@@ -122,8 +122,11 @@ fn meets(
     certifier: &mut Certifier<'_>,
 ) -> Limited<bool> {
     let states = constraint_puzzle::rows(game.ports())?;
-    let greatest =
-        demands.iter().flat_map(|demand| demand.most.iter().chain([&demand.least])).max();
+    let bounds = demands.iter().flat_map(|demand| {
+        let listable = BigUint::from(MOST_LISTED * demand.rows.len());
+        demand.most.iter().chain([&demand.least]).filter(move |bound| **bound <= listable)
+    });
+    let greatest = bounds.max();
     let (listed, most) = table(game, greatest.unwrap_or(&BigUint::ZERO), certifier)?;
     all(demands.iter().map(|demand| {
         let counts =

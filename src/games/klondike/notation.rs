@@ -84,7 +84,26 @@ impl MoveGame for Klondike {
             onto.chain(others).map(move |step| Action::Of(piece, step))
         };
         let position = self.unpacked(state);
-        for action in (0..self.pieces()).flat_map(steps).chain([Action::Draw, Action::Redeal]) {
+        let piles = position.stacks.iter().map(|stack| &stack.pieces).chain(&position.outside);
+        let tops = Vec::from_iter(piles.map(|pile| pile.last().copied()));
+        // This leaves out the moves that `apply` would refuse at a glance.
+        let is_plausible = |action: &Action| match *action {
+            Action::Of(piece, Step::TurnUp) => tops.contains(&Some(piece)),
+            Action::Of(piece, Step::Onto(parent)) => {
+                tops.contains(&Some(self.parents[piece][parent]))
+            }
+            Action::Of(piece, Step::Port) => self.ports.of(piece).is_some(),
+            Action::Of(piece, Step::Home) => self.deal.cards[piece].is_some_and(|card| {
+                card.rank as usize == position.foundations[card.suit].len() + 1
+            }),
+            Action::Of(piece, Step::Gap) => {
+                position.stacks.iter().any(|it| it.pieces.is_empty())
+                    && !position.stacks.iter().any(|it| it.pieces[..it.hidden].contains(&piece))
+            }
+            _ => true,
+        };
+        let actions = (0..self.pieces()).flat_map(steps).chain([Action::Draw, Action::Redeal]);
+        for action in actions.filter(is_plausible) {
             let mut next = position.clone();
             if self.apply(&mut next, action).is_ok() {
                 let number = self.number(action).ok_or("a legal move has no number")?;

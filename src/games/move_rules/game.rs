@@ -263,11 +263,10 @@ impl MoveGame for BoardGame {
     }
 
     fn legal_moves(&self, state: &[u64], visit: &mut MoveVisitor<'_>) -> Result<(), String> {
-        for (after, port) in self.interpreter().legal_moves(&self.position(state))? {
-            visit(
-                port,
-                &self.state(&after).ok_or("a move leads to a position that no state stands for")?,
-            );
+        let before = self.position(state);
+        for (after, port) in self.interpreter().legal_moves(&before)? {
+            let next = self.encoding.repack(state, &before, &after);
+            visit(port, &next.ok_or("a move leads to a position that no state stands for")?);
         }
         Ok(())
     }

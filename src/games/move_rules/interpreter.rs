@@ -157,13 +157,15 @@ impl Interpreter<'_> {
     pub fn attempts(&self, rules: &[Rule], position: &[Content]) -> Vec<Attempt> {
         let mut attempts = Vec::new();
         for (index, rule) in rules.iter().enumerate() {
-            let (low, high) =
-                bounds(self.layout.grid().into_iter().flat_map(|it| it.spots.clone()));
-            let extent = (high.row - low.row).max(high.column - low.column) as usize + 1;
-            let longest = if self.layout.grid().is_some() { extent } else { position.len() } as u32;
+            let corners =
+                || bounds(self.layout.grid().into_iter().flat_map(|it| it.spots.iter().copied()));
+            let longest = || match self.layout.grid().map(|_| corners()) {
+                Some((low, high)) => (high.row - low.row).max(high.column - low.column) as u32 + 1,
+                None => position.len() as u32,
+            };
             let mut all_lengths = vec![Vec::new()];
             for run in &rule.runs {
-                let lengths = *run.lengths.start()..=longest.min(*run.lengths.end());
+                let lengths = *run.lengths.start()..=longest().min(*run.lengths.end());
                 let longer = |known: &Vec<u32>| -> Vec<_> {
                     lengths.clone().map(|length| [&known[..], &[length]].concat()).collect()
                 };
@@ -177,22 +179,16 @@ impl Interpreter<'_> {
                 } else {
                     let margin =
                         terms.iter().take_while(|(term, _)| term.accepts_no_cell()).count();
-                    let margin = Spot::new(1, 1).times(margin as i32);
+                    let spots = match terms.first() {
+                        Some((first, _)) if margin == 0 => self.beginnings(position, rule, first),
+                        _ => {
+                            let ((low, high), margin) =
+                                (corners(), Spot::new(1, 1).times(margin as i32));
+                            (low - margin).to(high + margin).collect()
+                        }
+                    };
                     for &side in &rule.directions {
-                        let may_begin = |&spot: &Spot| {
-                            let cell = self.layout.cell_at(spot);
-                            match rule.shape_path {
-                                Some(_) => cell.is_some_and(|it| {
-                                    matches!(position[it.index()], Content::Anchor(_))
-                                }),
-                                None => terms
-                                    .iter()
-                                    .take(1)
-                                    .all(|it| self.passes(position, cell, it.0, side)),
-                            }
-                        };
-                        let spots = (low - margin).to(high + margin).filter(may_begin);
-                        sites.extend(spots.map(|it| Site::Line(side, it)));
+                        sites.extend(spots.iter().map(|&spot| Site::Line(side, spot)));
                     }
                 }
                 let attempt = |site| Attempt { rule: index, site, lengths: lengths.clone() };
@@ -202,6 +198,28 @@ impl Interpreter<'_> {
         attempts.sort_unstable();
         attempts.dedup();
         attempts
+    }
+
+    /// The places of the cells that pass the `first` term of `rule` in some direction.
+    fn beginnings(&self, position: &[Content], rule: &Rule, first: &Term) -> Vec<Spot> {
+        // A large board has few kinds of cell, and each kind is tested once.
+        let mut tested = Vec::new();
+        let may_begin = |&cell: &CellId| {
+            let kind = (position[cell.index()], self.layout.terrain[cell.index()]);
+            if let Some(&(_, passes)) = tested.iter().find(|(known, _)| *known == kind) {
+                return passes;
+            }
+            let passes = match rule.shape_path {
+                Some(_) => matches!(kind.0, Content::Anchor(_)),
+                None => rule
+                    .directions
+                    .iter()
+                    .any(|&side| self.passes(position, Some(cell), first, side)),
+            };
+            tested.push((kind, passes));
+            passes
+        };
+        self.layout.cells().filter(may_begin).map(|cell| self.layout.spot(cell)).collect()
     }
 
     /// Adds the paths that go on from `path`, and whose vertices pass the `terms`.

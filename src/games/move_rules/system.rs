@@ -83,6 +83,20 @@ impl Encoding {
         Some(state)
     }
 
+    /// [`Encoding::pack`] of `after`, given the `state` of a position that differs in a few cells.
+    pub fn repack(&self, state: &[u64], before: &[Content], after: &[Content]) -> Option<State> {
+        let mut state = state.to_vec();
+        for (cell, (_, content)) in
+            before.iter().zip(after).enumerate().filter(|(_, (old, new))| old != new)
+        {
+            let value = self.domains[cell].binary_search(content).ok()? as Value;
+            self.variables[cell]
+                .iter()
+                .for_each(|&id| self.skeleton.variable(id).set(&mut state, value));
+        }
+        Some(state)
+    }
+
     pub fn unpack(&self, state: &[u64]) -> Position {
         let value =
             |id: &Option<VariableId>| id.map_or(0, |id| self.skeleton.variable(id).get(state));

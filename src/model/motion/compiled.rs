@@ -240,7 +240,7 @@ impl AgentSystem for CompiledNetwork {
         self.get(state, AGENT) == OUTSIDE
     }
 
-    fn single_steps(&self, state: &[u64], visit: &mut MoveVisitor<'_>) -> Result<(), String> {
+    fn legal_steps(&self, state: &[u64], visit: &mut MoveVisitor<'_>) -> Result<(), String> {
         self.legal_moves(state, visit)
     }
 

@@ -13,7 +13,7 @@ mod table;
 use std::sync::Arc;
 
 use super::guarded::{GuardedSystem, Value};
-use super::moves::{Move, MoveVisitor, TransitionSystem};
+use super::moves::{Move, MoveVisitor, Successors, TransitionSystem};
 use super::scene::SystemScene;
 use crate::format::{Error, Item, Result, Word};
 pub(crate) use compiled::{CompiledNetwork, part_of};
@@ -79,7 +79,12 @@ pub(crate) trait AgentSystem: TransitionSystem {
 
     /// Every move of the agent by the plain rules. Where [`TransitionSystem::moves`] takes a whole
     /// walk at once, this takes one step, and so has more states in which the agent is inside.
-    fn single_steps(&self, state: &[u64], visit: &mut MoveVisitor<'_>) -> Result<(), String>;
+    fn legal_steps(&self, state: &[u64], visit: &mut MoveVisitor<'_>) -> Result<(), String>;
+
+    /// The states that [`AgentSystem::legal_steps`] leads to, by the fast rules.
+    fn fast_steps(&self, state: &[u64], out: &mut Successors) {
+        self.moves(state, out);
+    }
 
     /// Whether a state in which the agent is outside accepts.
     fn accepts(&self, state: &[u64]) -> bool;

@@ -66,6 +66,7 @@ fn agree(ours: &Plain, target: &Plain, engines: &[Engine], random: &mut Rng) -> 
     for &engine in engines {
         let mut options = Options::default();
         (options.engine, options.threads) = (engine, Some(1));
+        options.certify = engine == Engine::Explicit;
         let results = gadget.explore(&options).unwrap().results();
         let Behaviour::Motion(found) = &results.behaviour else { panic!("{results:?}") };
         let Some((closed, [leak, missing])) = closed.as_ref().zip(differences) else {
@@ -74,6 +75,7 @@ fn agree(ours: &Plain, target: &Plain, engines: &[Engine], random: &mut Rng) -> 
             assert!(results.claims.iter().all(|claim| claim.verdict == Verdict::Unknown), "{text}");
             continue;
         };
+        assert!(results.claims.iter().all(|claim| claim.certified != Some(false)), "{text}");
         diagrams.push(found.starts[0].diagram.clone().unwrap_or_else(|| panic!("{text}{found:?}")));
         for (claim, length) in
             results.claims.iter().zip([leak.into_iter().chain(missing).min(), leak, missing])

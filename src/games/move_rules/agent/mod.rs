@@ -115,7 +115,30 @@ fn split(state: &[u64]) -> (&[u64], u64) {
     (inner, entrance)
 }
 
+fn joined(inner: &[u64], entrance: u64) -> State {
+    [inner, &[entrance]].concat()
+}
+
 impl AgentBoard {
+    /// The single steps by which the player comes or goes.
+    fn steps_at_ports(&self, state: &[u64], visit: &mut MoveVisitor<'_>) {
+        let (inner, entrance) = split(state);
+        for (port, &end) in self.ends.iter().enumerate() {
+            let is_there = || {
+                self.game
+                    .lowered(&end.holds(Content::Word(self.player)))
+                    .holds(&|it| self.is_true(state, it))
+            };
+            if entrance == OUTSIDE {
+                visit(None, &joined(&self.moved(inner, self.ends[0], port), port as u64 + 1));
+            } else if is_there() {
+                let traversal = Traversal { entrance: entrance as u32 - 1, exit: port as u32 };
+                let label = traversal.label(self.ports.len()) as usize;
+                visit(Some(label), &joined(&self.moved(inner, end, 0), OUTSIDE));
+            }
+        }
+    }
+
     fn without_player(&self, inner: &[u64], cell: CellId) -> Position {
         let mut position = self.game.position(inner);
         position[cell.index()] = Content::Word(self.game.rules.vocabulary.empty);
@@ -205,23 +228,19 @@ impl AgentSystem for AgentBoard {
         split(state).1 == OUTSIDE
     }
 
-    fn single_steps(&self, state: &[u64], visit: &mut MoveVisitor<'_>) -> Result<(), String> {
-        let ((inner, entrance), count) = (split(state), self.ports.len());
-        let with = |inner: &[u64], entrance: u64| [inner, &[entrance]].concat();
-        if entrance == OUTSIDE {
-            for port in 0..count {
-                visit(None, &with(&self.moved(inner, self.ends[0], port), port as u64 + 1));
-            }
-            return Ok(());
-        }
-        let position = self.game.position(inner);
-        for (exit, &end) in (0..).zip(&self.ends) {
-            if position[end.index()] == Content::Word(self.player) {
-                let label = Traversal { entrance: entrance as u32 - 1, exit }.label(count);
-                visit(Some(label as usize), &with(&self.moved(inner, end, 0), OUTSIDE));
-            }
-        }
-        self.game.legal_moves(inner, &mut |_, next| visit(None, &with(next, entrance)))
+    fn legal_steps(&self, state: &[u64], visit: &mut MoveVisitor<'_>) -> Result<(), String> {
+        self.steps_at_ports(state, visit);
+        let (inner, entrance @ 1..) = split(state) else { return Ok(()) };
+        self.game.legal_moves(inner, &mut |_, next| visit(None, &joined(next, entrance)))
+    }
+
+    fn fast_steps(&self, state: &[u64], out: &mut Successors) {
+        self.steps_at_ports(state, &mut |_, next| _ = out.push(0, next));
+        let ((inner, entrance @ 1..), mut inside) = (split(state), Successors::default()) else {
+            return;
+        };
+        self.game.moves(inner, &mut inside);
+        inside.iter().for_each(|(action, next)| _ = out.push(action, &joined(next, entrance)));
     }
 
     fn accepts(&self, state: &[u64]) -> bool {
