@@ -13,6 +13,7 @@ use super::external::ExternalSearch;
 use super::question::{Backend, Counts, Goal, Query, Run, Variant};
 use super::symbolic::Symbolic;
 use crate::model::condition::Condition;
+use crate::model::guarded::GuardedSystem;
 use crate::model::limits::{Budget, Limited, Stop};
 use crate::model::moves::{Move, State, TransitionSystem};
 
@@ -55,6 +56,9 @@ const COUNTABLE_BIT_SLICED: u64 = 120_000_000;
 /// The same for a board, or any other flat system that is no constraint graph. The other engines
 /// seldom do better on those, so the explicit one gets far.
 const COUNTABLE_ENCODED: u64 = 1_000_000_000;
+/// A flat system with more variables than this, such as a board of corridors and rooms, is slow to
+/// search state by state, and often has a small decision diagram.
+const MANY_VARIABLES: usize = 256;
 /// Trials of the other engines where the explicit one could still do it, and where it hardly can.
 const SHORT_TRIAL: u64 = 200_000;
 const LONG_TRIAL: u64 = 4_000_000;
@@ -299,6 +303,25 @@ impl<'a> Explorer<'a> {
         }
     }
 
+    /// Whether the system is flat and has many variables, and decision diagrams soon show that it has
+    /// too many states for a graph.
+    fn suits_symbolic(&mut self, start: usize) -> Limited<bool> {
+        let is_large =
+            |it: &GuardedSystem| it.parts.is_empty() && it.variables.len() > MANY_VARIABLES;
+        if !self.game.guarded_system().is_some_and(is_large)
+            || self.countable != COUNTABLE_ENCODED
+            || self.explicit.external.is_some()
+            || self.has_tiny_graph(start)?
+        {
+            return Ok(false);
+        }
+        let counts = |engine: &mut dyn Backend, budget: &Budget| engine.counts(start, budget);
+        match self.attempt(start, Question::Counts, (Engine::Symbolic, 8 * SHORT_TRIAL), counts) {
+            Err(Stop::Capacity(_)) => Ok(false),
+            counts => Ok(counts?.states > Some(SMALL.into())),
+        }
+    }
+
     fn attempts(&mut self, start: usize, question: Question) -> Limited<Vec<Attempt>> {
         use Engine::{Auto, Compose, Explicit, Symbolic};
         let composable = matches!(question, Question::Variants | Question::Runs(true));
@@ -308,6 +331,9 @@ impl<'a> Explorer<'a> {
             Compose if !composable => vec![(Explicit, SMALL), (Symbolic, NO_TRIAL)],
             Auto if nested && composable => [&[(Compose, LONG_TRIAL)], &last_resorts[..]].concat(),
             Auto => {
+                if self.suits_symbolic(start)? {
+                    return Ok(last_resorts.to_vec());
+                }
                 if question != Question::Counts && self.has_tiny_graph(start)? {
                     return Ok(vec![(Explicit, NO_TRIAL)]);
                 }

@@ -14,7 +14,11 @@ fn folded(word: &str) -> impl Iterator<Item = char> {
 
 /// Keywords ignore letter case, spaces, hyphens and underscores. Users' own names never do.
 pub(crate) fn same_keyword(a: &str, b: &str) -> bool {
-    folded(a).eq(folded(b))
+    // Reading a small file is mostly this comparison, and the first letters mostly settle it.
+    match (a.bytes().next(), b.bytes().next()) {
+        (Some(a @ b'a'..=b'z'), Some(b @ b'a'..=b'z')) if a != b => false,
+        _ => a == b || folded(a).eq(folded(b)),
+    }
 }
 
 /// A value on one line, much as a gadget file has it.

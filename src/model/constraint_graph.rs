@@ -204,10 +204,28 @@ impl ConstraintGraph {
         }
     }
 
+    /// Whether `edge` has made the one move that a bounded game allows it.
+    #[inline]
+    pub fn is_used(&self, state: &[u64], edge: usize) -> bool {
+        self.bounded && bits::get(state, self.used_bit(edge))
+    }
+
+    /// Whether `edge` could be reversed, if it had not been before.
+    pub fn is_free(&self, state: &[u64], edge: usize) -> bool {
+        let Some(end) = self.edges[edge][usize::from(bits::get(state, edge))] else {
+            return !self.is_loop(edge);
+        };
+        let vertex = &self.vertices[end.vertex];
+        let inflow = vertex.incident.iter().map(|incidence| {
+            u32::from(bits::get(state, incidence.edge) == incidence.side) * incidence.weight
+        });
+        inflow.sum::<u32>() >= vertex.min_inflow + end.weight
+    }
+
     /// Calls `visit` with each edge that can be reversed in the legal `state`, in a fixed order.
     #[inline]
     pub fn reversible_edges(&self, state: &[u64], mut visit: impl FnMut(usize)) {
-        let fresh = |edge: usize| !(self.bounded && bits::get(state, self.used_bit(edge)));
+        let fresh = |edge: usize| !self.is_used(state, edge);
         for &port in &self.ports {
             if bits::get(state, port) && fresh(port) {
                 visit(port);

@@ -57,6 +57,8 @@ pub(crate) struct Start {
 pub(crate) struct Successors {
     moves: Vec<Move>,
     states: Vec<u64>,
+    /// How many moves [`SleepSets::moves_after`] has left out.
+    pub asleep: u64,
 }
 
 impl Successors {
@@ -70,6 +72,7 @@ impl Successors {
             [a] => self.states.push(a),
             [a, b] => self.states.extend_from_slice(&[a, b]),
             [a, b, c] => self.states.extend_from_slice(&[a, b, c]),
+            [a, b, c, d] => self.states.extend_from_slice(&[a, b, c, d]),
             _ => self.states.extend_from_slice(state),
         }
         &mut self.states[from..]
@@ -90,6 +93,7 @@ impl Successors {
     pub fn clear(&mut self) {
         self.moves.clear();
         self.states.clear();
+        self.asleep = 0;
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Move, &[u64])> {
@@ -124,6 +128,11 @@ pub(crate) trait TransitionSystem: Send + Sync {
     /// The length of a state, at least 1.
     fn words(&self) -> usize;
 
+    /// All bits of a state but this many of the lowest are 0.
+    fn bits(&self) -> usize {
+        64 * self.words()
+    }
+
     /// Shows `visit` each initial state of a start once, in a repeatable order, until it breaks.
     fn initial_states(&self, start: usize, visit: &mut Visitor<'_>) -> ControlFlow<()>;
 
@@ -143,10 +152,27 @@ pub(crate) trait TransitionSystem: Send + Sync {
         false
     }
 
+    /// A graded system may offer these, so that a count generates fewer duplicates.
+    fn sleep_sets(&self) -> Option<&dyn SleepSets> {
+        None
+    }
+
     /// The same rules as a guarded system, with the same states, moves, starts and propositions.
     fn guarded_system(&self) -> Option<&GuardedSystem> {
         None
     }
+}
+
+/// A partial-order reduction that keeps every state, after Godefroid, "Partial-Order Methods for the
+/// Verification of Concurrent Systems".
+///
+/// A move `m` *sleeps* after a move `last` if `m < last`, and the two could have been made in the
+/// other order with the same result. Of all the arcs into a reachable state, the one with the
+/// greatest move sleeps after no move: the other order would end in an arc with a greater move.
+pub(crate) trait SleepSets: Sync {
+    /// `record` is a state, and then a word with a move that led to it, or 0. Appends the moves that
+    /// do not sleep, each with such a record, and counts the others in [`Successors::asleep`].
+    fn moves_after(&self, record: &[u64], out: &mut Successors);
 }
 
 /// A gadget of a one-player game of moves.

@@ -41,6 +41,15 @@ pub(crate) struct Claim {
     fails_after: Option<Order>,
 }
 
+impl Claim {
+    /// Whether the orders of port moves from each initial state decide if it comes out as expected.
+    pub fn is_about_ports(&self) -> bool {
+        matches!(self.kind, Kind::Diagram(_) | Kind::Compared(..))
+            && self.restriction.is_empty()
+            && self.fails_after.is_none()
+    }
+}
+
 /// That a state is as the start `name` gives it.
 fn as_at_start(game: &dyn MoveGame, name: &str) -> Result<Condition> {
     let names = game.starts().iter().map(|start| start.name.as_str());

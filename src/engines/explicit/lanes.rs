@@ -37,7 +37,7 @@ pub(super) fn choose(graph: &ConstraintGraph, initial: &[u64]) -> Vec<usize> {
     let mut candidates = mobile;
     candidates.retain(|&edge| graph.edges[edge][1].is_some());
     candidates.sort_by_cached_key(|&edge| {
-        sample.iter().filter(|state| !is_free(graph, state, edge)).count()
+        sample.iter().filter(|state| !graph.is_free(state, edge)).count()
     });
     candidates.truncate(CANDIDATES);
 
@@ -55,18 +55,6 @@ pub(super) fn choose(graph: &ConstraintGraph, initial: &[u64]) -> Vec<usize> {
     chosen
 }
 
-/// Whether `edge` could be reversed, if it had not been before.
-fn is_free(graph: &ConstraintGraph, state: &[u64], edge: usize) -> bool {
-    let Some(end) = graph.edges[edge][usize::from(bits::get(state, edge))] else {
-        return !graph.is_loop(edge);
-    };
-    let vertex = &graph.vertices[end.vertex];
-    let inflow = vertex.incident.iter().map(|incidence| {
-        u32::from(bits::get(state, incidence.edge) == incidence.side) * incidence.weight
-    });
-    inflow.sum::<u32>() >= vertex.min_inflow + end.weight
-}
-
 /// The edges that may move: if they move once, those that do in a few random games.
 fn mobile(graph: &ConstraintGraph, origin: &[u64], random: &mut fastrand::Rng) -> Vec<usize> {
     let mut all: Vec<_> = (0..graph.edges.len()).collect();
@@ -75,7 +63,7 @@ fn mobile(graph: &ConstraintGraph, origin: &[u64], random: &mut fastrand::Rng) -
         random.shuffle(&mut all);
         let mut state = origin.to_vec();
         for &edge in std::iter::repeat_n(&all, all.len().min(32)).flatten() {
-            if !bits::get(&state, graph.used_bit(edge)) && is_free(graph, &state, edge) {
+            if !graph.is_used(&state, edge) && graph.is_free(&state, edge) {
                 graph.reverse(&mut state, edge);
                 moved[edge] = true;
             }
@@ -98,7 +86,7 @@ fn sample(
     let next = |_| {
         for _ in 0..(12 * mobile.len()).min(2000) {
             let edge = mobile[random.usize(..mobile.len())];
-            if is_free(graph, &state, edge) {
+            if graph.is_free(&state, edge) {
                 bits::flip(&mut state, edge);
             }
         }

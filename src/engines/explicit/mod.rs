@@ -4,8 +4,10 @@
 //! in which `witness` finds the shortest runs. A constraint graph is counted by the bit-sliced
 //! `frontier` search instead, which moves up to 64 states at a time and forgets the rounds that it
 //! has passed. If its edges move once, `determinise` gets its port orders from the same pass. Any
-//! other guarded system that proves large is counted by the `encoded` search.
+//! other guarded system that proves large is counted by the `encoded` search, and a game whose states
+//! are small numbers in a `bitmap`.
 
+pub(crate) mod bitmap;
 mod buffer;
 mod cpu;
 mod determinise;
@@ -13,6 +15,7 @@ mod encoded;
 mod fit;
 mod frontier;
 mod graph;
+mod incremental;
 mod kernel;
 mod lanes;
 mod records;
@@ -20,7 +23,9 @@ pub(crate) mod search;
 mod store;
 mod witness;
 
+use std::ops::ControlFlow;
 use std::rc::Rc;
+use std::sync::Mutex;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -32,18 +37,27 @@ use super::question::{Backend, Counts, Query, Run, Variant};
 use crate::model::condition::Condition;
 use crate::model::constraint_graph::ConstraintGraph;
 use crate::model::limits::{Budget, Limited, Stop};
-use crate::model::moves::{Move, State, TransitionSystem};
+use crate::model::moves::{Move, State, Successors, TransitionSystem};
 use crate::model::numbering::Numbering;
 use encoded::EncodedSearch;
 use frontier::Counters;
 pub(crate) use graph::{Arc, Arcs, StateGraph};
+use incremental::IncrementalMoves;
 use kernel::Kernel;
 pub(crate) use store::StateStore;
 use witness::Witnesses;
 
-/// The encoded search pays for a derivation, and for whole batches in each round. Up to this many
-/// states, the plain search is as fast, and much faster if the rounds are many and small.
+/// The encoded search pays for a derivation, and for whole batches in each round. It takes over from
+/// the plain search beyond this many states in one round, or in all.
+const WORTH_ENCODING_ROUND: usize = 1_000;
 const WORTH_ENCODING: u64 = 100_000;
+
+/// A constraint graph with more edges is *wide*. The kernel pays for every vertex in every round, and
+/// generates all successors of a round before it counts them. So a wide graph is first searched one
+/// state at a time, up to [`WIDE_TRIAL_WORDS`] or two states for each edge. In tests the bounds are
+/// low, so that small graphs take both paths.
+const WIDE_EDGES: usize = if cfg!(test) { 12 } else { 512 };
+const WIDE_TRIAL_WORDS: usize = if cfg!(test) { 200 } else { 1 << 21 };
 
 pub(super) struct Explicit<'a> {
     game: &'a dyn TransitionSystem,
@@ -62,6 +76,8 @@ struct StartCache {
     initial: Vec<u64>,
     /// The numbers of states and of transitions.
     size: Option<(u64, u64)>,
+    /// For a wide graph, whether its states were few enough to be searched one at a time.
+    has_few_states: Option<bool>,
     /// The port orders of each variant, and the variant of each initial state.
     variants: Option<(Vec<Automaton>, Vec<u32>)>,
 }
@@ -115,8 +131,12 @@ impl<'a> Explicit<'a> {
         let witnesses = match self.graph.take().filter(|(kept, _)| *kept == start) {
             Some((_, witnesses)) => witnesses,
             None => {
+                let wide = self.fitted.clone().filter(|graph| graph.edges.len() > WIDE_EDGES);
                 let cache = self.cache(start, budget)?;
-                let graph = StateGraph::build(game, &cache.initial, budget)?;
+                let graph = match wide {
+                    Some(wide) => incremental_graph(&wide, &cache.initial, budget)?,
+                    None => StateGraph::build(game, &cache.initial, budget)?,
+                };
                 let size = (graph.len() as u64, graph.arcs.count() as u64);
                 assert_eq!(
                     *cache.size.get_or_insert(size),
@@ -136,9 +156,33 @@ impl<'a> Explicit<'a> {
         Ok((&self.witnesses(start, budget)?.graph, initial))
     }
 
+    /// The constraint graph, unless the graph of its states answers sooner than the kernel.
+    fn for_kernel(
+        &mut self,
+        start: usize,
+        budget: &Budget,
+    ) -> Limited<Option<Rc<ConstraintGraph>>> {
+        let fitted = self.fitted.clone();
+        let is_wide = |graph: &&ConstraintGraph| graph.edges.len() > WIDE_EDGES;
+        let Some(wide) = fitted.as_deref().filter(is_wide).filter(|_| self.external.is_none())
+        else {
+            return Ok(fitted);
+        };
+        let trial = (WIDE_TRIAL_WORDS / wide.words()).max(2 * wide.edges.len());
+        let has_few_states = match self.cache(start, budget)?.has_few_states {
+            Some(known) => known,
+            None => match self.witnesses(start, &budget.trial(trial as u64)) {
+                Err(Stop::Capacity(_)) => false,
+                built => built.map(|_| true)?,
+            },
+        };
+        self.cache(start, budget)?.has_few_states = Some(has_few_states);
+        Ok(fitted.filter(|_| !has_few_states))
+    }
+
     fn classify(&mut self, start: usize, budget: &Budget) -> Limited<&(Vec<Automaton>, Vec<u32>)> {
         let (game, external) = (self.game, self.external);
-        let fitted = self.fitted.clone();
+        let fitted = self.for_kernel(start, budget)?;
         if external.is_some() {
             // Only counting checks the limit on states, so it comes first.
             self.counts(start, budget)?;
@@ -175,11 +219,31 @@ impl<'a> Explicit<'a> {
     }
 }
 
+fn incremental_graph(
+    graph: &ConstraintGraph,
+    initial: &[u64],
+    budget: &Budget,
+) -> Limited<StateGraph> {
+    let of_thread = |_| Mutex::new(IncrementalMoves::new(graph, &initial[..graph.words()]));
+    let by_thread: Vec<_> = (0..rayon::current_num_threads()).map(of_thread).collect();
+    let moves = |state: &[u64], out: &mut Successors| {
+        let own = &by_thread[rayon::current_thread_index().unwrap_or(0)];
+        own.lock().expect("no holder of the lock panics").moves(state, out);
+    };
+    StateGraph::explore(graph.words(), initial, &moves, budget)
+}
+
 /// The numbers of states and of transitions of a game that is no constraint graph.
 fn count(game: &dyn TransitionSystem, initial: &[u64], budget: &Budget) -> Limited<(u64, u64)> {
     if let Some(system) = game.guarded_system() {
-        match search::count(game, initial, &budget.trial(WORTH_ENCODING)) {
+        let mut is_large = false;
+        let mut while_small = |round: &[u64]| {
+            is_large = round.len() > WORTH_ENCODING_ROUND * game.words();
+            if is_large { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        match search::by_layers(game, initial, &mut while_small, &budget.trial(WORTH_ENCODING)) {
             Err(Stop::Capacity(_)) => {}
+            Ok(_) if is_large => {}
             size => return size,
         }
         if let Some(search) = EncodedSearch::new(system, initial, budget)? {
@@ -206,7 +270,7 @@ fn with_records<T>(
 impl Backend for Explicit<'_> {
     fn counts(&mut self, start: usize, budget: &Budget) -> Limited<Counts> {
         let (game, external) = (self.game, self.external);
-        let fitted = self.fitted.clone();
+        let fitted = self.for_kernel(start, budget)?;
         let cache = self.cache(start, budget)?;
         let (states, transitions) = match (cache.size, fitted.as_deref()) {
             (Some(size), _) => size,

@@ -8,6 +8,7 @@ use std::ops::ControlFlow;
 
 use rayon::prelude::*;
 
+use super::bitmap::{self, Bitmap};
 use super::graph::{Arc, Arcs};
 use super::store::{SHARDS, Shard, StateStore, numbered_shard_of, shard_of, with_constant_length};
 use crate::model::limits::{Budget, Limited, Stop};
@@ -29,7 +30,17 @@ pub(crate) fn count(
     initial: &[u64],
     budget: &Budget,
 ) -> Limited<(u64, u64)> {
-    by_layers(game, initial, &mut |_| ControlFlow::Continue(()), budget)
+    let (words, go_on) = (game.words(), &mut |_: &[u64]| ControlFlow::Continue(()));
+    if let Some(sleep_sets) = game.sleep_sets() {
+        let moves = |record: &[u64], out: &mut Successors| sleep_sets.moves_after(record, out);
+        let search =
+            Search { stride: words + 1, ..Search::new(words, initial, &moves, false, budget)? };
+        let records = initial.chunks_exact(words).flat_map(|state| state.iter().chain(&[0]));
+        return search.by_layers(records.copied().collect(), game.is_graded(), go_on);
+    }
+    let by_bitmap =
+        || Bitmap::reachable(game, initial, budget).map(|it| (it.states, it.transitions));
+    bitmap::if_smaller(game, budget, |budget| by_layers(game, initial, go_on, budget), by_bitmap)
 }
 
 /// Shows `visit` the states at each distance from `initial`, end to end, until it breaks. Returns
@@ -40,32 +51,9 @@ pub(crate) fn by_layers(
     visit: &mut dyn FnMut(&[u64]) -> ControlFlow<()>,
     budget: &Budget,
 ) -> Limited<(u64, u64)> {
-    let (words, is_graded) = (game.words(), game.is_graded());
     let moves = |state: &[u64], out: &mut Successors| game.moves(state, out);
-    let mut search = Search::new(words, initial, &moves, false, budget)?;
-    let (mut layer, mut next, mut states, mut transitions) = (initial.to_vec(), Vec::new(), 0, 0);
-    while !layer.is_empty() {
-        states += (layer.len() / words) as u64;
-        budget.check(states)?;
-        if visit(&layer).is_break() {
-            break;
-        }
-        // A shard's pages stay in the cache while it inserts many states at once. But the
-        // successors of a slice must take less memory than the store does.
-        let stored = search.store.shards.iter().map(|shard| shard.len).sum::<usize>() * words;
-        let chunks = (stored / 8 / search.chunk_words).clamp(SLICE, 16 * SLICE);
-        if is_graded {
-            search.store.shards.par_iter_mut().for_each(Shard::clear);
-        }
-        for slice in layer.chunks(chunks * search.chunk_words) {
-            budget.check(states + (next.len() / words) as u64)?;
-            transitions += search.expand(slice)?;
-            search.store.shards.iter_mut().for_each(|shard| next.append(&mut shard.fresh));
-        }
-        layer.clear();
-        std::mem::swap(&mut layer, &mut next);
-    }
-    Ok((states, transitions))
+    let search = Search::new(game.words(), initial, &moves, false, budget)?;
+    search.by_layers(initial.to_vec(), game.is_graded(), visit)
 }
 
 /// All reachable states, end to end and beginning with `initial`, and the arcs between them.
@@ -84,7 +72,7 @@ pub(super) fn with_arcs(
     let (mut states, mut arcs, mut done) = (initial.to_vec(), Arcs::default(), 0);
     while done < states.len() {
         budget.check((states.len() / words) as u64)?;
-        let slice = &states[done..states.len().min(done + SLICE * search.chunk_words)];
+        let slice = &states[done..states.len().min(done + SLICE * search.chunk_length * words)];
         done += slice.len();
         search.expand(slice)?;
         let Search { store: StateStore { shards }, chunks, .. } = &mut search;
@@ -111,7 +99,10 @@ pub(super) fn with_arcs(
 
 struct Search<'a> {
     words: usize,
-    chunk_words: usize,
+    /// The length of a *record*: a state, and then whatever `moves` passes on with it.
+    stride: usize,
+    /// The states in a chunk.
+    chunk_length: usize,
     moves: &'a Expand<'a>,
     records_arcs: bool,
     budget: &'a Budget,
@@ -136,20 +127,73 @@ impl<'a> Search<'a> {
             budget.tick(index)?;
         }
         // Long states tend to have many moves too, so a chunk of them must be much shorter.
-        let chunk_words = (CHUNK * 16 / (words * words).max(16)).max(1) * words;
+        let chunk_length = (CHUNK * 16 / (words * words).max(16)).max(1);
         let (chunks, spare) = Default::default();
-        Ok(Self { words, chunk_words, moves, records_arcs, budget, store, chunks, spare })
+        Ok(Self {
+            words,
+            stride: words,
+            chunk_length,
+            moves,
+            records_arcs,
+            budget,
+            store,
+            chunks,
+            spare,
+        })
     }
 
-    /// Inserts the successors of `slice` into the store, and returns how many they are.
+    /// As [`by_layers`], but in records. The first `layer` has those of the initial states.
+    fn by_layers(
+        mut self,
+        mut layer: Vec<u64>,
+        is_graded: bool,
+        visit: &mut dyn FnMut(&[u64]) -> ControlFlow<()>,
+    ) -> Limited<(u64, u64)> {
+        let Self { stride, chunk_length, budget, .. } = self;
+        let (mut next, mut states, mut transitions) = (Vec::new(), 0, 0);
+        while !layer.is_empty() {
+            states += (layer.len() / stride) as u64;
+            budget.check(states)?;
+            if visit(&layer).is_break() {
+                break;
+            }
+            // A shard's pages stay in the cache while it inserts many states at once. But the
+            // successors of a slice must take less memory than the store does.
+            let stored = self.store.shards.iter().map(|shard| shard.len).sum::<usize>();
+            let chunks = (stored / 8 / chunk_length).clamp(SLICE, 16 * SLICE);
+            if is_graded {
+                self.store.shards.par_iter_mut().for_each(Shard::clear);
+            }
+            for slice in layer.chunks(chunks * chunk_length * stride) {
+                budget.check(states + (next.len() / stride) as u64)?;
+                transitions += self.expand(slice)?;
+                self.store.shards.iter_mut().for_each(|shard| next.append(&mut shard.fresh));
+            }
+            layer.clear();
+            std::mem::swap(&mut layer, &mut next);
+        }
+        Ok((states, transitions))
+    }
+
+    /// Inserts the successors of `slice` into the store, and returns the number of its transitions.
     fn expand(&mut self, slice: &[u64]) -> Limited<u64> {
-        let Self { words, chunk_words, moves, records_arcs, budget, .. } = *self;
+        let Self { words, stride, moves, records_arcs, budget, .. } = *self;
+        let chunk_words = self.chunk_length * stride;
         let (chunks, count) = (&mut self.chunks, slice.len().div_ceil(chunk_words));
         self.spare.extend(chunks.drain(count.min(chunks.len())..));
         chunks.resize_with(count, || self.spare.pop().unwrap_or_default());
         chunks.par_iter_mut().zip(slice.par_chunks(chunk_words)).try_for_each(
             |(chunk, states)| {
-                with_constant_length!(words, chunk.fill(states, words, moves, records_arcs));
+                match stride == words {
+                    true => with_constant_length!(
+                        words,
+                        chunk.fill(states, words, words, moves, records_arcs)
+                    ),
+                    false => with_constant_length!(
+                        words,
+                        chunk.fill(states, words, words + 1, moves, false)
+                    ),
+                }
                 budget.check(0)
             },
         )?;
@@ -159,10 +203,11 @@ impl<'a> Search<'a> {
             shard.answers.clear();
             let each = chunks.iter().map(|chunk| &chunk.by_shard[index]);
             each.filter(|states| !states.is_empty())
-                .try_for_each(|states| shard.insert_all(states, budget))
+                .try_for_each(|states| shard.insert_all(states, stride, budget))
         })?;
         let successors = chunks.iter().flat_map(|chunk| &chunk.by_shard);
-        Ok((successors.map(Vec::len).sum::<usize>() / words) as u64)
+        let asleep: u64 = chunks.iter().map(|chunk| chunk.asleep).sum();
+        Ok(asleep + (successors.map(Vec::len).sum::<usize>() / stride) as u64)
     }
 }
 
@@ -170,6 +215,8 @@ impl<'a> Search<'a> {
 #[derive(Default)]
 struct Chunk {
     by_shard: Vec<Vec<u64>>,
+    /// How many moves were left out.
+    asleep: u64,
     /// If arcs are recorded, how many leave each state.
     degrees: Vec<u32>,
     /// Each leads to a shard at first, and to a state after [`Chunk::resolve`].
@@ -180,16 +227,25 @@ struct Chunk {
 
 impl Chunk {
     #[inline(always)]
-    fn fill(&mut self, states: &[u64], words: usize, moves: &Expand<'_>, records_arcs: bool) {
+    fn fill(
+        &mut self,
+        states: &[u64],
+        words: usize,
+        stride: usize,
+        moves: &Expand<'_>,
+        records_arcs: bool,
+    ) {
+        self.asleep = 0;
         self.by_shard.resize_with(SHARDS, Vec::new);
         self.by_shard.iter_mut().for_each(Vec::clear);
         self.degrees.clear();
         self.arcs.clear();
         let mut successors = Successors::default();
-        for batch in states.chunks(if records_arcs { words } else { BATCH * words }) {
+        for batch in states.chunks(if records_arcs { stride } else { BATCH * stride }) {
             successors.clear();
-            batch.chunks_exact(words).for_each(|state| moves(state, &mut successors));
-            let each = successors.states().chunks_exact(words);
+            batch.chunks_exact(stride).for_each(|state| moves(state, &mut successors));
+            self.asleep += successors.asleep;
+            let each = successors.states().chunks_exact(stride);
             if records_arcs {
                 self.degrees.push(each.len() as u32);
                 for (next, (action, _)) in each.zip(successors.iter()) {
@@ -199,7 +255,7 @@ impl Chunk {
                 }
             } else {
                 for next in each {
-                    self.by_shard[shard_of(next)].extend_from_slice(next);
+                    self.by_shard[shard_of(&next[..words])].extend_from_slice(next);
                 }
             }
         }

@@ -101,7 +101,7 @@ pub(super) struct Shard {
     /// The number of the state of zeros, if it is in the set.
     zero: Option<u32>,
     pub len: usize,
-    /// The states that [`Shard::insert_all`] found to be new, end to end. The caller empties it.
+    /// The records that [`Shard::insert_all`] found to be new, end to end. The caller empties it.
     pub fresh: Vec<u64>,
     /// If the shard is numbered, the number of each state that was given to [`Shard::insert_all`].
     /// The caller empties it.
@@ -114,29 +114,42 @@ impl Shard {
         (self.len, self.zero) = (0, None);
     }
 
-    /// Inserts `states`, which lie end to end.
-    pub fn insert_all(&mut self, states: &[u64], budget: &Budget) -> Limited<()> {
+    /// Inserts the state at the head of each of `records`, which are `stride` words long.
+    pub fn insert_all(&mut self, records: &[u64], stride: usize, budget: &Budget) -> Limited<()> {
         let words = self.words;
-        with_constant_length!(words, self.insert_batches(states, words, budget))
+        match stride == words {
+            true => {
+                with_constant_length!(words, self.insert_batches(records, words, words, budget))
+            }
+            false => {
+                with_constant_length!(words, self.insert_batches(records, words, stride, budget))
+            }
+        }
     }
 
     #[inline(always)]
-    fn insert_batches(&mut self, states: &[u64], words: usize, budget: &Budget) -> Limited<()> {
-        for batch in states.chunks(PREFETCH * words) {
-            let homes = &mut [0; PREFETCH][..batch.len() / words];
+    fn insert_batches(
+        &mut self,
+        records: &[u64],
+        words: usize,
+        stride: usize,
+        budget: &Budget,
+    ) -> Limited<()> {
+        for batch in records.chunks(PREFETCH * stride) {
+            let homes = &mut [0; PREFETCH][..batch.len() / stride];
             self.make_room(homes.len(), budget)?;
-            for (home, state) in homes.iter_mut().zip(batch.chunks_exact(words)) {
-                *home = self.home(state);
+            for (home, record) in homes.iter_mut().zip(batch.chunks_exact(stride)) {
+                *home = self.home(&record[..words]);
             }
             // A loop of nothing but loads lets the processor wait for many at once. A probe often
             // runs on into the next cache line, so that is loaded too.
             let last = self.slots.len() - 1;
             let ends = |at: usize| self.slots[at] | self.slots[last.min(at + 2 * words + 2)];
             black_box(homes.iter().fold(0, |any, &home| any | ends(home * words)));
-            for (&home, state) in homes.iter().zip(batch.chunks_exact(words)) {
-                let (number, is_new) = self.insert(home, state);
+            for (&home, record) in homes.iter().zip(batch.chunks_exact(stride)) {
+                let (number, is_new) = self.insert(home, &record[..words]);
                 if is_new {
-                    self.fresh.extend_from_slice(state);
+                    self.fresh.extend_from_slice(record);
                 }
                 if self.is_numbered {
                     self.answers.push(number);

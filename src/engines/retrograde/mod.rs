@@ -5,23 +5,30 @@
 //! but may not delay them for ever. So the player wins a waiting state unless the opponent can
 //! force an arrival into a state that the player loses, which is a second attractor.
 
+mod graph;
 mod strategy;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::explicit::{Arcs, StateGraph, search};
+use super::explicit::{Arc, search};
 use super::initial;
 use crate::model::limits::{Budget, Limited};
 use crate::model::numbering::Numbering;
 use crate::model::two_player::{
     GameInstance, Goal, Player, Setting, TwoPlayerGame, is_waiting, to_move,
 };
+use graph::GameGraph;
 pub(crate) use strategy::Strategy;
 
 const NEVER: u32 = u32::MAX;
+/// The states whose predecessors a thread visits in one go.
+const TASK: usize = if cfg!(test) { 4 } else { 1024 };
 
 /// Arenas are kept for later questions until they hold this many states together.
 const KEPT_STATES: usize = 2_000_000;
@@ -29,9 +36,8 @@ const KEPT_STATES: usize = 2_000_000;
 /// The state graph of a game instance. The initial states are the first.
 pub(crate) struct Arena {
     pub instance: Box<dyn GameInstance>,
-    pub graph: StateGraph,
+    pub graph: GameGraph,
     pub initial: u32,
-    reversed: Arcs,
 }
 
 /// From which states a player can force a goal.
@@ -76,9 +82,9 @@ pub(crate) fn greatest(scores: impl IntoIterator<Item = Score>) -> Vec<Score> {
 impl Arena {
     pub fn new(instance: Box<dyn GameInstance>, budget: &Budget) -> Limited<Self> {
         let initial = initial::all(&*instance, 0, budget)?;
-        let graph = StateGraph::build(&*instance, &initial, budget)?;
+        let graph = GameGraph::new(&*instance, &initial, budget)?;
         let initial = (initial.len() / instance.words()) as u32;
-        Ok(Self { reversed: graph.arcs.reversed(budget)?, instance, graph, initial })
+        Ok(Self { instance, graph, initial })
     }
 
     fn ids(&self) -> std::ops::Range<u32> {
@@ -86,7 +92,12 @@ impl Arena {
     }
 
     fn is_over(&self, id: u32) -> bool {
-        self.graph.arcs.from(id).is_empty()
+        self.graph.degree(id) == 0
+    }
+
+    /// The moves of a state.
+    pub fn arcs(&self, id: u32) -> Cow<'_, [Arc]> {
+        self.graph.arcs(&*self.instance, id)
     }
 
     pub fn solve(&self, goal: &Goal, budget: &Budget) -> Limited<Solution<'_>> {
@@ -120,37 +131,38 @@ impl Arena {
         within: impl Fn(u32) -> bool,
         budget: &Budget,
     ) -> Limited<Vec<u32>> {
-        budget.reserve(12 * self.graph.len() as u64)?;
+        budget.reserve(10 * self.graph.len() as u64)?;
         // For each state, how many more of its successors must join the attractor before it does.
         // It is 0 for a state that has joined, or never will.
         let mut missing = Vec::with_capacity(self.graph.len());
-        let (mut distance, mut queue) = (vec![NEVER; self.graph.len()], Vec::new());
+        let (mut distance, mut frontier) = (vec![NEVER; self.graph.len()], Vec::new());
         for id in self.ids() {
             budget.tick(id as usize)?;
-            missing.push(if target(id) {
-                distance[id as usize] = 0;
-                queue.push(id);
+            missing.push(AtomicU32::new(if target(id) {
+                frontier.push(id);
                 0
             } else if !within(id) {
                 0
             } else if to_move(self.graph.state(id)) == player {
-                1
+                self.graph.degree(id).min(1)
             } else {
-                self.graph.arcs.from(id).len() as u32
-            });
+                self.graph.degree(id)
+            }));
         }
-        let mut done = 0;
-        while let Some(&id) = queue.get(done) {
-            done += 1;
-            budget.tick(done)?;
-            for arc in self.reversed.from(id) {
-                let missing = &mut missing[arc.to as usize];
-                if *missing == 1 {
-                    distance[arc.to as usize] = distance[id as usize] + 1;
-                    queue.push(arc.to);
-                }
-                *missing = missing.saturating_sub(1);
-            }
+        let joins = |id: &u32| {
+            missing[*id as usize].fetch_update(Relaxed, Relaxed, |it| it.checked_sub(1)) == Ok(1)
+        };
+        let (graph, instance, mut turns) = (&self.graph, &*self.instance, 0);
+        while !frontier.is_empty() {
+            // In this order, neighbouring states use the same cache lines.
+            frontier.par_sort_unstable();
+            frontier.iter().for_each(|&id| distance[id as usize] = turns);
+            let joining = frontier.par_chunks(TASK).map(|ids| {
+                let joining = graph.predecessors(instance, ids);
+                budget.check(0).map(|()| joining.iter().copied().filter(joins).collect())
+            });
+            frontier = joining.collect::<Limited<Vec<Vec<u32>>>>()?.concat();
+            turns += 1;
         }
         Ok(distance)
     }

@@ -23,7 +23,8 @@ impl Solution<'_> {
     /// The best move of a state that has one.
     fn best(&self, id: u32) -> Arc {
         let graph = &self.arena.graph;
-        let arcs = graph.arcs.from(id).iter().copied();
+        let arcs = self.arena.arcs(id);
+        let arcs = arcs.iter().copied();
         let distance = |arc: &Arc| self.distance[arc.to as usize];
         let spoiling = |arc: &Arc| self.spoiling.get(arc.to as usize).copied().unwrap_or(0);
         // A player who only has to avoid losing passes if possible, which keeps the strategy small.
@@ -49,7 +50,7 @@ impl Solution<'_> {
             if !self.is_final(id) {
                 let chosen = (to_move(graph.state(id)) == owner).then(|| self.best(id));
                 moves.extend(chosen.map(|arc| (graph.state(id).to_vec(), arc.action)));
-                let arcs = chosen.as_ref().map_or(graph.arcs.from(id), std::slice::from_ref);
+                let arcs = chosen.map_or_else(|| self.arena.arcs(id), |arc| vec![arc].into());
                 out.extend(arcs.iter().map(|arc| Step::free(arc.action, arc.to)));
             }
             Ok(())

@@ -14,6 +14,7 @@ mod reference;
 mod setup;
 #[cfg(test)]
 pub(crate) mod tests;
+mod unmoves;
 
 use std::sync::Arc;
 

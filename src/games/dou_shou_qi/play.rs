@@ -9,12 +9,13 @@ use super::animals::{
 use super::board::{DIRECTIONS, Terrain};
 use super::position::{Location, Slots, encode};
 use super::setup::Setup;
+use super::unmoves::Origin;
 use crate::model::condition::Proposition;
 use crate::model::moves::{Move, Successors, TransitionSystem, Visitor};
 use crate::model::two_player::{Player, Setting, Turns, advance, is_waiting, to_move};
 
 /// Up to this many pieces, their locations are unpacked on the stack.
-const FEW: usize = 16;
+pub(super) const FEW: usize = 16;
 
 /// Where a piece can go from one location on an empty board.
 #[derive(Clone, Copy, Default)]
@@ -35,9 +36,11 @@ pub(super) struct Play {
     pub turns: Turns,
     pub slots: Slots,
     /// The slots of each player.
-    sides: [Range<usize>; 2],
+    pub sides: [Range<usize>; 2],
     /// It is indexed by slot, and then by the number of a location.
     steps: Vec<Arc<[Steps]>>,
+    /// The same steps, by the location that they lead to.
+    pub origins: Vec<Arc<[Vec<Origin>]>>,
 }
 
 impl Play {
@@ -45,14 +48,17 @@ impl Play {
         let slots = Slots::new(&setup, setting, anywhere);
         let reds = slots.all.partition_point(|slot| slot.piece.owner == Player::First);
         let (sides, turns) = ([0..reds, reds..slots.all.len()], setting.turns.clone());
-        let mut play = Self { setup, variant, turns, slots, sides, steps: Vec::new() };
+        let (steps, origins) = Default::default();
+        let mut play = Self { setup, variant, turns, slots, sides, steps, origins };
         let locations = play.slots.number(Location::Outside(play.setup.ports.len()));
-        let mut steps = Vec::new();
+        let (mut steps, mut origins) = (Vec::new(), Vec::new());
         for group in play.slots.all.chunk_by(|a, b| a.piece == b.piece) {
             let table = (0..locations).map(|from| play.steps_from(group[0].piece, from));
-            steps.extend(std::iter::repeat_n(table.collect::<Arc<[_]>>(), group.len()));
+            let table: Arc<[_]> = table.collect();
+            origins.extend(std::iter::repeat_n(reversed(&table), group.len()));
+            steps.extend(std::iter::repeat_n(table, group.len()));
         }
-        play.steps = steps;
+        (play.steps, play.origins) = (steps, origins);
         play
     }
 
@@ -138,7 +144,7 @@ impl Play {
         at[alike].iter().filter(|&&other| other == at[slot]).count() > late.count()
     }
 
-    #[inline]
+    #[inline(always)]
     fn moves_of(&self, state: &[u64], at: &mut [u16], out: &mut Successors) {
         let slots = &self.slots;
         let captured = slots.captured as u16;
@@ -215,7 +221,18 @@ impl Play {
     }
 }
 
-fn is_blocked(at: &[u16], from: u16, to: u16, stride: i16) -> bool {
+fn reversed(table: &[Steps]) -> Arc<[Vec<Origin>]> {
+    let mut origins = vec![Vec::new(); table.len()];
+    for (from, steps) in (0..).zip(table) {
+        for step in 0..usize::from(steps.len) {
+            let (stride, capturable_ranks) = (steps.stride[step], steps.capturable_ranks[step]);
+            origins[usize::from(steps.to[step])].push(Origin { from, stride, capturable_ranks });
+        }
+    }
+    origins.into()
+}
+
+pub(super) fn is_blocked(at: &[u16], from: u16, to: u16, stride: i16) -> bool {
     let way = std::iter::successors(Some(from), |square| Some(square.wrapping_add_signed(stride)));
     way.skip(1).take_while(|&square| square != to).any(|square| at.contains(&square))
 }
@@ -225,12 +242,18 @@ impl TransitionSystem for Play {
         self.slots.words
     }
 
+    fn bits(&self) -> usize {
+        self.slots.bits
+    }
+
     fn initial_states(&self, _start: usize, visit: &mut Visitor<'_>) -> ControlFlow<()> {
         self.place(&mut Vec::new(), visit)
     }
 
     fn moves(&self, state: &[u64], out: &mut Successors) {
         match self.slots.all.len() {
+            // With a constant length, the compiler unrolls the loops over the pieces.
+            4 if state.len() == 1 => self.moves_of(&[state[0]], &mut [0; 4], out),
             count @ ..=FEW => self.moves_of(state, &mut [0; FEW][..count], out),
             count => self.moves_of(state, &mut vec![0; count], out),
         }

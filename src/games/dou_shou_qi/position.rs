@@ -34,6 +34,8 @@ pub(super) struct Slots {
     /// Red's slots come before Black's.
     pub all: Vec<Slot>,
     pub words: usize,
+    /// The bits of a state up to the end of the last slot.
+    pub bits: usize,
     /// The number of the location of a captured piece. Lower numbers are squares, and higher ones
     /// are ports.
     pub captured: usize,
@@ -67,7 +69,13 @@ impl Slots {
                 shift += bits;
             }
         }
-        Self { all, words: word + 1, captured, mask: (1 << bits) - 1 }
+        Self {
+            all,
+            words: word + 1,
+            bits: 64 * word + shift as usize,
+            captured,
+            mask: (1 << bits) - 1,
+        }
     }
 
     #[inline]

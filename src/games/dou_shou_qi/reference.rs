@@ -4,13 +4,15 @@ use super::animals::{
     ELEPHANT, ElephantTakesRat, LION, Piece, RAT, ShoreCaptures, TIGER, TigerLeaps,
 };
 use super::board::{DIRECTIONS, Terrain};
-use super::play::Play;
+use super::play::{FEW, Play};
 use super::position::{Location, decode, encode};
 use super::{drawing, notation};
 use crate::format::Result;
 use crate::model::moves::{Move, State};
 use crate::model::scene::Scene;
-use crate::model::two_player::{GameInstance, Illegal, Kinds, Player, Turns, is_waiting, to_move};
+use crate::model::two_player::{
+    GameInstance, Illegal, Kinds, Player, Turns, Unmoves, is_waiting, to_move,
+};
 
 type Legality = Result<(), &'static str>;
 
@@ -126,6 +128,11 @@ impl Play {
 impl GameInstance for Play {
     fn turns(&self) -> &Turns {
         &self.turns
+    }
+
+    fn unmoves(&self) -> Option<&dyn Unmoves> {
+        let is_whole = self.setup.ports.is_empty() && !self.turns.late.contains(&true);
+        (is_whole && self.slots.words == 1 && self.slots.all.len() <= FEW).then_some(self)
     }
 
     fn victor(&self, state: &[u64]) -> Option<Player> {

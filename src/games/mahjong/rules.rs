@@ -20,6 +20,8 @@ pub(super) struct Mahjong {
     /// For each four tiles and each subset of them, three rows of words: the tiles that the subset
     /// covers, those that it blocks on the left, and those that it blocks on the right.
     table: Vec<u64>,
+    /// See [`PairRules::blocked_by`]. It is empty if the table is.
+    blocked_by: Vec<u64>,
 }
 
 impl Mahjong {
@@ -34,7 +36,14 @@ impl Mahjong {
         });
         let blockers: Vec<_> = blockers.collect();
         let table = tabulate(&blockers);
-        Ok(Self { tiles, spots, from_above: arrangement.from_above, blockers, table })
+        let words = bits::words_for(spots.len());
+        let mut blocked_by = vec![0; if table.is_empty() { 0 } else { spots.len() * words }];
+        for (tile, sides) in blockers.iter().enumerate().filter(|_| !table.is_empty()) {
+            for other in sides.iter().flatten() {
+                bits::set(&mut blocked_by[other * words..], tile, true);
+            }
+        }
+        Ok(Self { tiles, spots, from_above: arrangement.from_above, blockers, table, blocked_by })
     }
 
     fn free_by_table<const WORDS: usize>(&self, state: &[u64]) -> [u64; WORDS] {
@@ -108,6 +117,10 @@ impl PairRules for Mahjong {
                 among(&free);
             }
         }
+    }
+
+    fn blocked_by(&self) -> &[u64] {
+        &self.blocked_by
     }
 
     fn obstacle(&self, state: &[u64], pair: [usize; 2]) -> Option<String> {

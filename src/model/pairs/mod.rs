@@ -13,7 +13,8 @@ pub(crate) use tiles::Tiles;
 use super::condition::{Condition, Proposition, Statement};
 use super::locks::WON;
 use super::moves::{
-    Move, MoveGame, MoveVisitor, Start, State, Successors, TransitionSystem, Visitor, try_moves,
+    Move, MoveGame, MoveVisitor, SleepSets, Start, State, Successors, TransitionSystem, Visitor,
+    try_moves,
 };
 use super::picture::Drawing;
 use super::puzzle::{Pairing, Pruning, Puzzle};
@@ -36,6 +37,12 @@ pub(crate) trait PairRules: Send + Sync {
 
     /// Calls `visit` with each legal move, the lower tile first.
     fn each_move(&self, state: &[u64], visit: impl FnMut([usize; 2]));
+
+    /// For each tile, a row of words with the tiles that it can keep from leaving. It is empty if that
+    /// is not known. No tile is ever kept from leaving by the absence of another.
+    fn blocked_by(&self) -> &[u64] {
+        &[]
+    }
 
     /// Why two tiles that are there cannot leave. This is the reference model for
     /// [`PairRules::can_remove`].
@@ -137,6 +144,10 @@ impl<B: PairRules> TransitionSystem for PairGame<B> {
         true
     }
 
+    fn sleep_sets(&self) -> Option<&dyn SleepSets> {
+        (!self.0.blocked_by().is_empty()).then_some(self)
+    }
+
     fn label(&self, action: Move) -> Option<usize> {
         let tiles = self.0.tiles();
         tiles.pair(action).into_iter().find_map(|tile| tiles.ports.of(tile))
@@ -151,6 +162,27 @@ impl<B: PairRules> TransitionSystem for PairGame<B> {
                     && (proposition.is_multiple_of(2) || self.0.is_free(state, tile))
             }
         }
+    }
+}
+
+impl<B: PairRules> SleepSets for PairGame<B> {
+    /// A pair that the last one did not block could have left before it.
+    fn moves_after(&self, record: &[u64], out: &mut Successors) {
+        let (tiles, words) = (self.0.tiles(), record.len() - 1);
+        let last = record[words] as Move;
+        let [low, high] =
+            tiles.pair(last).map(|tile| &self.0.blocked_by()[tile * words..][..words]);
+        let was_blocked = |tile: usize| bits::get(low, tile) | bits::get(high, tile);
+        self.0.each_move(&record[..words], |pair| {
+            let action = tiles.action(pair);
+            if (action < last) & !was_blocked(pair[0]) & !was_blocked(pair[1]) {
+                out.asleep += 1;
+            } else {
+                let next = out.push(action, record);
+                pair.into_iter().for_each(|tile| next[tile / 64] &= !(1 << (tile % 64)));
+                next[words] = action.into();
+            }
+        });
     }
 }
 

@@ -13,7 +13,7 @@ pub(crate) use goal::Goal;
 pub(crate) use interface::{Assumptions, Interface, PortAccess, PortCounts, WIN};
 pub(crate) use setting::{Arrival, Setting};
 pub(crate) use turns::{
-    ARRIVE, FLAG_BITS, Illegal, PASS, Stuck, Turns, advance, is_waiting, to_move,
+    ARRIVE, FLAG_BITS, Illegal, PASS, Stuck, Turns, advance, is_waiting, to_move, turn_passed,
 };
 
 use super::condition::{Condition, Statement};
@@ -46,6 +46,11 @@ pub(crate) type Kinds = u32;
 /// A game that is ready to be played. It has one start, number 0.
 pub(crate) trait GameInstance: TransitionSystem {
     fn turns(&self) -> &Turns;
+
+    /// A game with states of one word may offer these, so that its arcs need not be stored.
+    fn unmoves(&self) -> Option<&dyn Unmoves> {
+        None
+    }
 
     /// The player who has won on the board, for example by entering a den.
     fn victor(&self, state: &[u64]) -> Option<Player>;
@@ -84,6 +89,13 @@ pub(crate) trait GameInstance: TransitionSystem {
 
     /// The picture of a position, and where to click for each move on the board.
     fn scene(&self, state: &[u64]) -> Scene;
+}
+
+/// The moves of a game, taken back.
+pub(crate) trait Unmoves: Sync {
+    /// Appends the state before each move that leads to `state`. It may also append states that
+    /// cannot be reached, and states that have no move.
+    fn predecessors(&self, state: u64, out: &mut Vec<u64>);
 }
 
 /// A gadget, or a whole position, of a game of two players.

@@ -31,11 +31,17 @@ pub(crate) fn is_waiting(state: &[u64]) -> bool {
     state[0] & WAITING != 0
 }
 
+/// The first word of a state, with the other player to move.
+#[inline]
+pub(crate) fn turn_passed(word: u64) -> u64 {
+    word ^ SECOND_TO_MOVE
+}
+
 /// Adds a move that ends the turn, and returns the next state to be changed in place.
 #[inline]
 pub(crate) fn advance<'a>(out: &'a mut Successors, action: Move, state: &[u64]) -> &'a mut [u64] {
     let next = out.push(action, state);
-    next[0] ^= SECOND_TO_MOVE;
+    next[0] = turn_passed(next[0]);
     next
 }
 

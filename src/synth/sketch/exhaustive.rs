@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::memo::RefutedBehaviours;
 use super::text::Candidate;
 use super::{Listener, Progress, Sketch};
 use crate::engines::options::Settings;
@@ -61,6 +62,7 @@ impl Order {
 
 pub(super) fn search(
     sketch: &Sketch,
+    refuted: &RefutedBehaviours,
     progress: &mut Progress,
     listener: &mut Listener<'_>,
     settings: &Settings,
@@ -74,8 +76,10 @@ pub(super) fn search(
         if batch.is_empty() {
             break;
         }
-        let verdicts =
-            batch.par_iter().map(|candidate| sketch.accepts(candidate, settings)).enumerate();
+        let verdicts = batch
+            .par_iter()
+            .map(|candidate| sketch.accepts(candidate, refuted, settings))
+            .enumerate();
         if let Some((at, verdict)) =
             verdicts.find_first(|(_, verdict)| !matches!(verdict, Ok(false)))
         {

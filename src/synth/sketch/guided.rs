@@ -351,7 +351,7 @@ pub(super) fn search(
             .map(|(options, &option)| options[option])
             .collect();
         let mut learnt_clauses = search.learnt_clauses(&mut verifier, &models)?;
-        if learnt_clauses.is_empty() && sketch.accepts(&candidate, settings)? {
+        if learnt_clauses.is_empty() && sketch.accepts(&candidate, &Default::default(), settings)? {
             progress.best = Some(candidate);
         }
         learnt_clauses.push(verifier.options.iter().map(|&option| !option).collect());

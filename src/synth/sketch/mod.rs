@@ -6,6 +6,7 @@
 
 mod exhaustive;
 mod guided;
+mod memo;
 mod specification;
 mod text;
 
@@ -24,6 +25,7 @@ use crate::model::formula::Formula;
 use crate::model::limits::{Budget, Limited, Stop};
 use crate::model::sketch::Template;
 use crate::report::Report;
+use memo::RefutedBehaviours;
 use specification::Specification;
 use text::Candidate;
 pub(crate) use text::Sketch;
@@ -104,7 +106,11 @@ impl Sketch {
                     listener,
                     settings,
                 )?,
-                None => exhaustive::search(self, progress, listener, settings).map(|()| None)?,
+                None => {
+                    let refuted = RefutedBehaviours::new(&sample);
+                    exhaustive::search(self, &refuted, progress, listener, settings)
+                        .map(|()| None)?
+                }
             };
             let Some(formula) = remaining.filter(|_| certify) else { return Ok(Ending::Complete) };
             let drat = proof::refute(&formula, &settings.budget)?;
@@ -159,10 +165,22 @@ impl Sketch {
     /// Whether `candidate` is a well-formed gadget whose claims are all as expected.
     ///
     /// A candidate that cannot be decided stops the search, since "none" would otherwise be a guess.
-    fn accepts(&self, candidate: &[usize], settings: &Settings) -> Limited<bool> {
+    fn accepts(
+        &self,
+        candidate: &[usize],
+        refuted: &RefutedBehaviours,
+        settings: &Settings,
+    ) -> Limited<bool> {
         settings.budget.check(0)?;
-        let report = Gadget::read(&self.fill(candidate, false))
-            .and_then(|gadget| Report::new(&gadget, settings));
+        let gadget = Gadget::read(&self.fill(candidate, false));
+        let behaviour = gadget.as_ref().ok().and_then(|it| refuted.behaviour(it, &settings.budget));
+        if behaviour.as_ref().is_some_and(|behaviour| refuted.contains(behaviour)) {
+            return Ok(false);
+        }
+        let report = gadget.and_then(|gadget| Report::new(&gadget, settings));
+        if let (Some(behaviour), Ok(report)) = (behaviour, &report) {
+            refuted.learn(behaviour, report);
+        }
         match report {
             Ok(report) if report.is_as_expected() => Ok(true),
             Ok(report) if !report.claims.iter().any(|claim| claim.is_surprise()) => {
@@ -232,12 +250,59 @@ mod tests {
             let [mut guided, mut plain] = [(); 2].map(|()| Progress::default());
             let ending = sketch.search(true, &mut guided, &mut |_| Ok(()), settings).unwrap();
             assert!(matches!(ending, Ending::Complete) && guided.last.is_none(), "{text}");
-            assert!(exhaustive::search(&sketch, &mut plain, &mut |_| Ok(()), settings).is_ok());
+            assert!(
+                exhaustive::search(
+                    &sketch,
+                    &Default::default(),
+                    &mut plain,
+                    &mut |_| Ok(()),
+                    settings
+                )
+                .is_ok()
+            );
             [guided, plain].map(|progress| progress.best.map(|best| sketch.pieces(&best)))
         };
         let [guided, plain] = options.run(None, both).unwrap();
         assert_eq!(guided, plain, "{text}");
         plain.is_some()
+    }
+
+    #[test]
+    fn a_remembered_behaviour_gives_each_filling_its_own_verdict() {
+        let (mut random, mut accepted) = (fastrand::Rng::with_seed(4), 0);
+        let claims = [
+            "behaves_as = 'ncl/and'",
+            "same_outputs = 'ncl/or'",
+            "possible = ['a', 'c']\nexpect = 'fails'",
+            "impossible = ['c']",
+            "reachable = 'A gone'",
+            "impossible = ['a', 'c']\nassume = 'A present'",
+        ];
+        for _ in 0..24 {
+            let mut tiles = ["a", "b", "c", "*", "*", "*", "*"];
+            random.shuffle(&mut tiles);
+            let [first, second] = [(); 2].map(|()| claims[random.usize(..claims.len())]);
+            let text = format!(
+                "format = 1\ngame = 'mahjong'\ninputs = ['a', 'b']\noutputs = ['c']\nholes = ['A', 'B']\n\
+                 sections = ['{}', '{}']\n[[claim]]\n{first}\n[[claim]]\n{second}",
+                tiles[..5].join(" "),
+                tiles[5..].join(" ")
+            );
+            let sketch = Sketch::read(Source::new("test.toml".as_ref(), &text)).unwrap();
+            let compare = |settings: &Settings| {
+                let refuted = RefutedBehaviours::new(&sketch.sample(settings).unwrap());
+                let is_accepted = |number: &usize| {
+                    let candidate = [0, 1, 2, 3].map(|hole| number >> hole & 1);
+                    let plain = sketch.accepts(&candidate, &Default::default(), settings);
+                    assert_eq!(sketch.accepts(&candidate, &refuted, settings), plain, "{text}");
+                    plain.unwrap()
+                };
+                (0..16).filter(is_accepted).count()
+            };
+            accepted +=
+                Options { threads: Some(1), ..Options::default() }.run(None, compare).unwrap();
+        }
+        assert!((10..300).contains(&accepted), "{accepted}");
     }
 
     /// A claim of some counts for two ports. At least one row has a solution.
