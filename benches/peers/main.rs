@@ -4,6 +4,7 @@
 
 mod certify;
 mod explicit;
+mod families;
 mod graph;
 mod large;
 mod lean;
@@ -34,6 +35,7 @@ const SUITES: &[(&str, fn())] = &[
     ("klondike", one_player::klondike),
     ("motion", motion::run),
     ("rules", rules::run),
+    ("families", families::run),
     ("pencil", pencil::run),
     ("pages", pages::run),
     ("reduce", reduce::run),
@@ -41,6 +43,7 @@ const SUITES: &[(&str, fn())] = &[
     ("bounded", explicit::bounded),
     ("unbounded", explicit::unbounded),
     ("release", release::run),
+    ("release-games", release::games),
     ("processors", explicit::processors),
     ("large", large::run),
     ("certify", certify::run),

@@ -55,7 +55,8 @@ impl Model for Mahjong {
     }
 }
 
-pub fn mahjong() {
+/// The file of the pyramid, and the spot of each tile.
+pub fn pyramid() -> (String, Vec<[i32; 3]>) {
     let mut spots = Vec::new();
     for (level, (width, depth, [x, y])) in (0..).zip(LEVELS) {
         spots.extend((0..width * depth).map(|at| [x + at % width * 2, y + at / width * 2, level]));
@@ -65,8 +66,12 @@ pub fn mahjong() {
     let label = |tile: usize| if tile < MATCHED { tile / 4 } else { tile } as i32;
     let tiles: Vec<_> =
         (0..).zip(&spots).map(|(tile, &[x, y, level])| [x, y, level, label(tile)]).collect();
-    let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, format!("format = 1\ngame = 'mahjong'\ntiles = {tiles:?}")).unwrap();
+    (format!("format = 1\ngame = 'mahjong'\ntiles = {tiles:?}"), spots)
+}
+
+pub fn mahjong() {
+    let ((text, spots), file) = (pyramid(), tempfile::NamedTempFile::new().unwrap());
+    fs::write(&file, text).unwrap();
     let blockers = |&[x, y, level]: &[i32; 3]| {
         let mut sides = [[0; 3]; 3];
         for (tile, other) in spots.iter().enumerate().filter(|(_, other)| (other[1] - y).abs() < 2)

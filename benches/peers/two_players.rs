@@ -8,7 +8,7 @@ use stateright::{Model, Property};
 use crate::measure::{EXPLORE, files, head, median, row, slowest};
 use crate::stateright::search;
 
-const FOUR_PIECES: &str = "format = 1\ngame = 'dou-shou-qi'\nboard = 'empty'\n\
+pub const FOUR_PIECES: &str = "format = 1\ngame = 'dou-shou-qi'\nboard = 'empty'\n\
     pieces = { a3 = 'red elephant', g1 = 'red lion', a7 = 'black rat', g9 = 'black tiger' }";
 
 /// Those four pieces, Red's two first.
