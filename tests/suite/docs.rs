@@ -42,6 +42,13 @@ fn examples_run_as_printed() {
         for path in files_below("gadgets") {
             folder.write(path.to_str().unwrap(), fs::read(&path).unwrap());
         }
+        let is_stars = text.contains("](../examples/stars)");
+        if is_stars {
+            for path in files_below("examples/stars") {
+                let (name, text) = (path.file_name().unwrap(), fs::read_to_string(&path).unwrap());
+                folder.write(name.to_str().unwrap(), text);
+            }
+        }
         for block in text.split("```").skip(1).step_by(2) {
             let (language, body) = block.split_once('\n').unwrap();
             let name = body
@@ -51,6 +58,10 @@ fn examples_run_as_printed() {
             if let Some(name) = name
                 .filter(|name| [".toml", ".cnf", ".qdimacs"].iter().any(|end| name.ends_with(end)))
             {
+                if is_stars {
+                    let shown = body.strip_prefix(&format!("# {name}\n")).unwrap_or(body);
+                    assert_eq!(folder.read(name), shown);
+                }
                 folder.write(name, body);
             } else if language == "console" {
                 for example in format!("\n{body}").split("\n$ ").skip(1) {
@@ -86,5 +97,5 @@ fn the_picture_of_the_readme_is_current() {
     let arguments =
         ["gadgets/half_crossover.toml", "--start", "straight", "-o", &folder.path("now.svg")];
     crate::support::explore(&arguments).exits(0);
-    assert_eq!(folder.read("now.svg"), fs::read_to_string("docs/straight.svg").unwrap());
+    assert_eq!(folder.read("now.svg"), fs::read_to_string("docs/ports.svg").unwrap());
 }
