@@ -24,15 +24,14 @@ pub enum Verdict {
     Holds,
     /// An exhaustive search refuted it.
     Fails,
-    /// A limit was reached first, or there is only an estimate.
+    /// A limit was reached first.
     Unknown,
 }
 
 impl Verdict {
-    /// An estimate is never a verdict, whatever it says.
     pub(crate) fn of(finding: &Finding) -> Self {
         match finding {
-            Err(_) | Ok((_, Evidence { estimate: Some(_), .. })) => Self::Unknown,
+            Err(_) => Self::Unknown,
             Ok((true, _)) => Self::Holds,
             Ok((false, _)) => Self::Fails,
         }
@@ -150,8 +149,6 @@ pub(crate) struct Evidence {
     pub reason: String,
     /// Why the verdict rests on nothing, if it does.
     pub vacuous: Option<String>,
-    /// What unchecked assumptions suggest. With an estimate, the verdict is unknown.
-    pub estimate: Option<String>,
     /// How a failure differs from the one that `fails_at` and `fails_after` describe.
     pub unexpected: Option<String>,
     /// The start that the rest is about.

@@ -1,5 +1,6 @@
 //! The engines. They see a game through its trait alone, and no game's name is in here.
 
+pub(crate) mod attractor;
 pub(crate) mod automaton;
 pub(crate) mod certificate;
 mod compose;

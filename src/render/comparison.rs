@@ -36,7 +36,6 @@ fn text(case: &ComparisonCase) -> String {
     text.extend(
         case.warning.iter().map(|why| paragraph("  warning: ", &format!("vacuous: {why}"))),
     );
-    text.extend(case.estimate.iter().map(|estimate| paragraph("  estimate: ", estimate)));
     let boards = case.solutions.iter().map(|board| profiles::board(&board.text, 11));
     text + &boards.collect::<Vec<_>>().join("\n")
 }

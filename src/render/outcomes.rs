@@ -3,7 +3,6 @@
 use super::table::ResultTable;
 use super::words::paragraph;
 use crate::behaviour::outcomes::Outcomes;
-use crate::behaviour::outcomes::chain::ASSUMPTIONS;
 use crate::format::one_line;
 use crate::model::board::aligned;
 use crate::model::two_player::Player;
@@ -40,7 +39,7 @@ pub(super) fn notes(table: &Outcomes) -> Vec<String> {
         (!limited.is_empty())
             .then(|| format!("No more than {} are counted.", interface.spelled(&limited))),
     );
-    notes.extend(assumptions.by_parts.then(|| ASSUMPTIONS.to_owned()));
+    notes.extend(assumptions.by_parts.then(|| "The table was found by decision diagrams.".into()));
     notes.extend(table.limit.as_ref().map(|limit| format!("The rest is unknown: {limit}.")));
     notes
 }

@@ -142,12 +142,7 @@ impl ResultTable {
 
     /// The rows that are known, even if a limit was reached.
     pub fn of_outcomes(table: &Outcomes) -> Self {
-        let rest = table
-            .interface
-            .assumptions
-            .by_parts
-            .then(|| "an estimate from the parts, which may be wrong".into());
-        let mut result = Self { head: Vec::new(), rows: Vec::new(), rest };
+        let mut result = Self { head: Vec::new(), rows: Vec::new(), rest: None };
         match table.interface.ports.is_empty() {
             true => result.add_endgames(table),
             false => result.add_arrivals(table),
@@ -163,9 +158,7 @@ impl ResultTable {
         };
         let mut forced = rows.iter().filter_map(|row| row.forced.as_ref());
         let is_open = forced.any(|forced| forced.from_all != forced.from_some);
-        let caveat = if interface.assumptions.by_parts { " (estimate)" } else { "" };
-        let can_force =
-            format!("{} can force{caveat}", interface.title(interface.assumptions.player));
+        let can_force = format!("{} can force", interface.title(interface.assumptions.player));
         self.head
             .extend(interface.entrances.iter().map(|&(port, _)| interface.ports[port].clone()));
         for Row { arrivals, states, forced } in rows {

@@ -151,7 +151,6 @@ pub(crate) fn evidence(evidence: &Evidence, starts: bool) -> Vec<(&'static str, 
         add("witness", &(moves.join(" ") + caveat));
     }
     lines.extend(evidence.within_parts.iter().map(|line| ("where", line.clone())));
-    lines.extend(evidence.estimate.clone().map(|estimate| ("estimate", estimate)));
     lines.extend(evidence.unexpected.clone().map(|expected| ("expected", expected)));
     lines
 }

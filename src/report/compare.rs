@@ -65,8 +65,6 @@ pub struct ComparisonCase {
     pub reason: Option<String>,
     /// Why the verdict is vacuous, if it is.
     pub warning: Option<String>,
-    /// What the parts of a chain suggest, where the verdict is unknown.
-    pub estimate: Option<String>,
     /// The state in which the witness begins.
     pub initial: Option<String>,
     /// Moves that lead to the difference. They are made in the first gadget, unless only the
@@ -201,7 +199,6 @@ impl ComparisonCase {
             verdict,
             reason: Some(evidence.reason).filter(|reason| !reason.is_empty()),
             warning: evidence.vacuous,
-            estimate: evidence.estimate,
             initial: evidence.initial,
             witness: evidence.witness,
             solutions: boards

@@ -203,7 +203,7 @@ fn impossible_files_get_their_cause() {
         ("board = '. ~'\nports = { a = 'b1' }".into(), "neither land nor a trap"),
         ("board = '. .'\nports = { win = 'b1' }".into(), "stands for winning"),
         ("ports = ['a', 'b']\nchain = ['g.toml']".into(), "includes itself"),
-        (format!("{gadget}by_parts = true"), "only a `chain`"),
+        (format!("{gadget}by_parts = true"), "needs `pass = \"both\"`"),
         (format!("{gadget}[[claim]]\ncannot_force = {{ a = 0 }}"), "asks for nothing"),
         (format!("{gadget}[[claim]]\ncannot_force = 'win'"), "nothing to win"),
         (format!("{gadget}[[claim]]\ncan_force = {{ c = 1 }}"), "unknown port `c`"),

@@ -1,7 +1,6 @@
 //! Verdicts that rest on an assumption or on nothing, and failures that a claim pins.
 
-use fastrand::Rng;
-use gadget_explorer::{Gadget, Options, Verdict};
+use gadget_explorer::{Gadget, Options};
 use serde_json::Value;
 
 use crate::support::{Folder, Ran, explore};
@@ -19,56 +18,6 @@ fn with_claim(path: &str, claim: &str, flags: &[&str]) -> Ran {
     let (folder, text) = (Folder::new(), std::fs::read_to_string(path).unwrap());
     let gadget = text.split("[[claim]]").next().unwrap();
     explore(&[&[&*folder.write("g.toml", format!("{gadget}[[claim]]\n{claim}"))], flags].concat())
-}
-
-#[test]
-fn an_estimate_from_parts_is_no_verdict() {
-    for name in ["stray_cat_true", "helping_cat_true", "total_no_loss", "three_wolves"] {
-        for claim in claims(&explore(&[&input(name), "--json"]).exits(3).json()) {
-            assert_eq!(claim["verdict"], "unknown", "{name}");
-            assert!(claim["estimate"].as_str().unwrap().contains("it is true"), "{name}");
-        }
-    }
-    explore(&["check", &input("stray_cat_true")]).exits(3).prints("estimate: the parts suggest");
-    for name in ["stray_cat_false", "helping_cat_false"] {
-        explore(&[&input(name)]).exits(1).prints("FAILS");
-    }
-    let [estimated, whole] = ["stray_cat_true", "stray_cat_false"].map(input);
-    for pair in [[&estimated, &estimated], [&whole, &estimated], [&estimated, &whole]] {
-        explore(&["compare", pair[0], pair[1]]).exits(3).prints("unknown:").prints("estimate:");
-    }
-}
-
-/// A chain of two parts is the same game as the one board that is drawn by stacking them.
-#[test]
-fn random_chains_agree_with_the_whole_game_or_are_unknown() {
-    let (mut rng, folder, mut seen) = (Rng::with_seed(1), Folder::new(), [0; 2]);
-    let head = "format = 1\ngame = 'dou-shou-qi'\npass = 'both'\n";
-    let claims = "[[claim]]\narrivals = { a = 1 }\ncan_force = { b = 1 }\n\
-        [[claim]]\narrivals = { a = 1 }\ncannot_force = { b = 1 }\n";
-    let verdicts = |keys: String| -> Vec<_> {
-        let gadget = Gadget::parse(&format!("{head}{keys}\n{claims}"), folder.path("chain.toml"));
-        let report = gadget.unwrap().explore(&Options::default()).unwrap();
-        report.verdicts().map(|(_, verdict)| verdict).collect()
-    };
-    for _ in 0..40 {
-        let [lower, upper] = ["lower.toml", "upper.toml"].map(|name| {
-            let mut pick = |signs: &str| rng.choice(signs.chars().collect::<Vec<_>>()).unwrap();
-            let board = format!("~.~\n{}{}{}\n~.~\n", pick(".chpC"), pick(".x+"), pick("~~.x"));
-            folder.write(
-                name,
-                format!("{head}ports = {{ a = 'b1', b = 'b3' }}\nboard = '''\n{board}'''"),
-            );
-            board
-        });
-        let ports = "ports = { a = 'b1', b = 'b7' }";
-        let whole = verdicts(format!("{ports}\nboard = '''\n{upper}#.#\n{lower}'''"));
-        let chain = "ports = ['a', 'b']\nchain = ['lower.toml', 'upper.toml']";
-        assert_eq!(verdicts(chain.into()), whole, "\n{upper}{lower}");
-        assert_eq!(verdicts(format!("{chain}\nby_parts = true")), [Verdict::Unknown; 2]);
-        seen[usize::from(whole[0] == Verdict::Holds)] += 1;
-    }
-    assert!(seen.iter().all(|&cases| cases > 3), "{seen:?}");
 }
 
 #[test]

@@ -1,13 +1,13 @@
 //! The outcome table: for each set of pieces that arrive, what the claimant can force.
 
-pub(crate) mod chain;
+mod symbolic;
 
 use std::rc::Rc;
 
-use crate::engines::retrograde::{Arena, Arenas, Forced, Score, greatest};
+use crate::engines::retrograde::{Arena, Arenas, Forced, Score};
 use crate::model::limits::{Budget, Limited, Stop};
 use crate::model::two_player::{Assumptions, Goal, Interface, PortCounts, TwoPlayerGame, WIN};
-use chain::ChainEstimator;
+use symbolic::SymbolicSolver;
 
 pub(crate) struct Outcomes {
     pub interface: Interface,
@@ -23,7 +23,7 @@ pub(crate) struct Outcomes {
 pub(crate) struct Row {
     /// How many pieces arrive at each entrance.
     pub arrivals: PortCounts,
-    /// The positions that were searched; `None` if the row is estimated from the parts of a chain.
+    /// The positions that were searched; `None` if decision diagrams were used.
     pub states: Option<usize>,
     /// With what the assumptions leave open settled against the claimant, and for him. A score has an
     /// amount for each of [`amounts`]. `None` if only counts were asked for.
@@ -64,8 +64,14 @@ pub(crate) fn amounts(interface: &Interface, assumptions: &Assumptions) -> Vec<S
     exits.chain(counts_wins(interface, assumptions).then(|| WIN.to_owned())).collect()
 }
 
+/// The most that the table counts of each of its [`amounts`].
+pub(crate) fn caps(interface: &Interface, assumptions: &Assumptions) -> Score {
+    let exits = interface.exits.iter().map(|&(_, most)| most);
+    exits.chain(counts_wins(interface, assumptions).then_some(1)).collect()
+}
+
 fn counts_wins(interface: &Interface, assumptions: &Assumptions) -> bool {
-    interface.winnable[assumptions.player as usize] && !assumptions.by_parts
+    interface.winnable[assumptions.player as usize]
 }
 
 /// Every choice of a number up to each of `most`; the first port's number changes fastest.
@@ -79,12 +85,12 @@ pub(crate) fn arrival_cases(most: &[(usize, usize)]) -> Vec<PortCounts> {
 /// Answers questions about one gadget, and remembers the searches behind them.
 pub(crate) struct OutcomeSolver<'a> {
     pub arenas: Arenas<'a>,
-    pub estimator: ChainEstimator<'a>,
+    pub symbolic: SymbolicSolver<'a>,
 }
 
 impl<'a> OutcomeSolver<'a> {
     pub fn new(game: &'a dyn TwoPlayerGame, budget: &'a Budget) -> Self {
-        Self { arenas: Arenas::new(game, budget), estimator: ChainEstimator::new(game, budget) }
+        Self { arenas: Arenas::new(game, budget), symbolic: SymbolicSolver::new(game, budget) }
     }
 
     pub fn interface(&self) -> &'a Interface {
@@ -130,16 +136,10 @@ impl<'a> OutcomeSolver<'a> {
         let (interface, budget, player) =
             (self.interface(), self.arenas.budget, assumptions.player);
         if assumptions.by_parts {
-            let mut scores = |favourable| -> Limited<Vec<Score>> {
-                let score = |end: &chain::End| {
-                    interface.exits.iter().map(|&(port, most)| end.out[port].min(most)).collect()
-                };
-                Ok(greatest(
-                    self.estimator.ends(assumptions, &arrivals, favourable)?.iter().map(score),
-                ))
-            };
+            let caps = caps(interface, assumptions);
+            let mut scores = |in_all| self.symbolic.forced(assumptions, &arrivals, &caps, in_all);
             let mut forced =
-                || Limited::Ok(Forced { from_all: scores(false)?, from_some: scores(true)? });
+                || Limited::Ok(Forced { from_all: scores(true)?, from_some: scores(false)? });
             let forced = (!counts_only).then(&mut forced).transpose()?;
             return Ok(Row { arrivals, states: None, forced });
         }

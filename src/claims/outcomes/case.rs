@@ -1,6 +1,6 @@
 //! Decides whether one goal can be forced, and has the strategy that shows it checked.
 
-use super::{estimate, proof};
+use super::proof;
 use crate::behaviour::outcomes::OutcomeSolver;
 use crate::claims::{Evidence, Finding};
 use crate::engines::retrograde::Strategy;
@@ -22,14 +22,6 @@ type Answer = Limited<(bool, Evidence, usize)>;
 /// The finding of the first case that fails, or else of all of them together.
 pub(super) fn all(solver: &mut OutcomeSolver<'_>, cases: &[Case<'_>]) -> Finding {
     let interface = solver.interface();
-    if cases[0].assumptions.by_parts {
-        for case in cases {
-            if let Some(detail) = case.estimated_failure(solver)? {
-                return Ok((false, estimate(false, &detail)));
-            }
-        }
-        return Ok((true, estimate(true, "")));
-    }
     let (mut first, mut positions) = (None, 0);
     for case in cases {
         let (holds, evidence, size) = case.answer(solver)?;
@@ -40,7 +32,12 @@ pub(super) fn all(solver: &mut OutcomeSolver<'_>, cases: &[Case<'_>]) -> Finding
         positions += size;
     }
     let evidence = match cases {
-        [case] if case.can => first.expect("the case has been answered"),
+        [case] if case.can || case.assumptions.by_parts => {
+            first.expect("the case has been answered")
+        }
+        [case, ..] if case.assumptions.by_parts => {
+            Evidence::because(format!("{} cases, by decision diagrams", cases.len()))
+        }
         [case] => {
             let defender = interface.title(case.goal.player.other());
             Evidence::because(format!(
@@ -80,18 +77,21 @@ impl Case<'_> {
         has_no_piece.then(|| format!("{} has no piece", interface.title(goal.player)))
     }
 
-    /// What the parts of a chain suggest, in words, if that is against the claim.
-    fn estimated_failure(&self, solver: &mut OutcomeSolver<'_>) -> Limited<Option<String>> {
+    fn answer_by_diagrams(&self, solver: &mut OutcomeSolver<'_>, setting: &Setting) -> Answer {
         let (interface, goal) = (solver.interface(), self.goal);
-        let ends = solver.estimator.ends(self.assumptions, self.arrivals, !self.can)?;
-        let forced = ends.iter().any(|end| {
-            goal.out.iter().all(|&(port, count)| end.out[port] >= count)
-                && goal.losing.is_none_or(|most| end.lost <= most)
-        });
-        let (arrivals, player) = (interface.spelled(self.arrivals), interface.title(goal.player));
-        let (can, goal) = (if forced { "can" } else { "cannot" }, goal.describe(interface));
-        Ok((forced != self.can)
-            .then(|| format!("with {arrivals} arriving, {player} {can} force {goal}")))
+        let decided = solver.symbolic.decide(setting, goal, self.can)?;
+        let holds = decided.refutation.is_none();
+        let (winner, verb) = match holds == self.can {
+            true => (goal.player, "forces"),
+            false => (goal.player.other(), "prevents"),
+        };
+        let (winner, goal) = (interface.title(winner), goal.describe(interface));
+        let even = decided.restricted.map_or("", |_| ", even with his guards confined");
+        let evidence = Evidence {
+            start: decided.refutation.map(|flags| setting.name(interface, &flags)),
+            ..Evidence::because(format!("by decision diagrams, {winner} {verb} {goal}{even}"))
+        };
+        Ok((holds, evidence, 0))
     }
 
     /// What the assumptions leave open is settled against the case.
@@ -101,10 +101,13 @@ impl Case<'_> {
         self.assumptions.setting(interface, arrivals, &self.goal.out, favoured)
     }
 
-    /// Searches the whole game.
+    /// Solves the whole game.
     pub fn answer(&self, solver: &mut OutcomeSolver<'_>) -> Answer {
         let (interface, budget, goal) = (solver.interface(), solver.arenas.budget, self.goal);
         let setting = self.setting(interface);
+        if self.assumptions.by_parts {
+            return self.answer_by_diagrams(solver, &setting);
+        }
         let (mut shown, mut positions) = (None, 0);
         for endgame in 0..interface.instance_count() {
             let arena = solver.arenas.get(&setting, endgame)?;

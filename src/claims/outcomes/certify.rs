@@ -52,7 +52,7 @@ fn holds(
     certifier: &mut Certifier<'_>,
 ) -> Limited<bool> {
     if case.assumptions.by_parts {
-        return Err(Stop::Capacity("a chain that is judged by its parts"));
+        return Err(Stop::Capacity("certificates, of which `by_parts` gives none"));
     }
     let (game, budget, &Case { goal, can, .. }) = (arenas.game, certifier.budget, case);
     let setting = case.setting(game.interface());

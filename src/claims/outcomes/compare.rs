@@ -2,10 +2,9 @@
 //! strategies, as the claims `can_force` and `cannot_force` are.
 
 use super::case::Case;
-use super::estimate;
 use crate::behaviour::compare::Relation;
 use crate::behaviour::compare::outcomes::{OutcomePairing, rows_of_one_player};
-use crate::behaviour::outcomes::{OutcomeSolver, Row, amounts};
+use crate::behaviour::outcomes::{OutcomeSolver, Row, amounts, caps};
 use crate::behaviour::starts::BehaviourClasses;
 use crate::claims::{Evidence, Finding};
 use crate::engines::retrograde::{Score, covers};
@@ -29,19 +28,16 @@ impl OutcomeComparison<'_> {
     pub fn judge(&self, solver: &mut OutcomeSolver<'_>, assumptions: &Assumptions) -> Finding {
         let (interface, budget) = (solver.interface(), solver.arenas.budget);
         let ours = solver.rows(assumptions)?;
-        let mut is_estimate = assumptions.by_parts;
         let theirs = match self.theirs.two_player() {
             Some(game) => {
                 let mut own = game.interface().assumptions.clone();
-                if self.shares_order_of_play && !own.by_parts {
+                if self.shares_order_of_play {
                     own = own.with_order_of_play(assumptions);
+                    own.by_parts &= own.may_pass == Some([true; 2]);
                 }
-                is_estimate |= own.by_parts;
                 let mut other = OutcomeSolver::new(game, budget);
                 let rows = other.rows(&own)?;
-                if !is_estimate {
-                    check_table(&mut other, &own, &rows)?;
-                }
+                check_table(&mut other, &own, &rows)?;
                 rows
             }
             None => {
@@ -51,12 +47,8 @@ impl OutcomeComparison<'_> {
             }
         };
         let difference = self.pairing.difference(self.relation, &ours, &theirs);
-        let reason = difference.as_ref().map(|found| self.pairing.describe(found, self.names));
-        let (is_alike, reason) = (difference.is_none(), reason.unwrap_or_default());
-        if is_estimate {
-            return Ok((is_alike, estimate(is_alike, &reason)));
-        }
         if let Some(found) = difference {
+            let reason = self.pairing.describe(&found, self.names);
             let entry =
                 Entry { arrivals: &found.arrivals, score: &found.score, at_best: found.at_best };
             return Ok((
@@ -90,16 +82,7 @@ impl Entry<'_> {
         assumptions: &Assumptions,
         is_forced: bool,
     ) -> Limited<Evidence> {
-        let exits = solver.interface().exits.iter().map(|&(port, _)| port);
-        let out: PortCounts = exits.zip(self.score.iter().copied()).collect();
-        let win = self.score.get(out.len()).is_some_and(|&won| won > 0);
-        let goal = &Goal {
-            player: assumptions.player,
-            counted: assumptions.counted,
-            out,
-            win,
-            losing: None,
-        };
+        let goal = &Goal::of_score(solver.interface(), assumptions, self.score);
         let case =
             Case { assumptions, can: !self.at_best, goal, arrivals: self.arrivals, opposed: &[] };
         let (holds, evidence, _) = case.answer(solver)?;
@@ -117,9 +100,11 @@ pub(super) fn check_table(
     assumptions: &Assumptions,
     rows: &[Row],
 ) -> Limited<()> {
-    let interface = solver.interface();
-    let mut caps: Score = interface.exits.iter().map(|&(_, most)| most).collect();
-    caps.resize(amounts(interface, assumptions).len(), 1);
+    // Decision diagrams give no strategy.
+    if assumptions.by_parts {
+        return Ok(());
+    }
+    let caps = caps(solver.interface(), assumptions);
     for Row { arrivals, forced, .. } in rows {
         let forced = forced.as_ref().expect("a compared table has its outcomes");
         for (at_best, greatest) in [(false, &forced.from_all), (true, &forced.from_some)] {

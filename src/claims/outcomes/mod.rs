@@ -1,5 +1,5 @@
 //! The claims of a game of two players. Each verdict on play rests on a strategy, which the plain
-//! rules have checked against every answer.
+//! rules have checked against every answer. With `by_parts` it rests on decision diagrams instead.
 //!
 //! What the assumptions leave open is settled against the claim: "can" must be true however play
 //! begins, and so must "cannot".
@@ -60,7 +60,7 @@ impl Claim {
                     .judge(solver, assumptions)
             }
         };
-        if let Ok((false, evidence @ Evidence { estimate: None, .. })) = &mut finding {
+        if let Ok((false, evidence)) = &mut finding {
             evidence.unexpected = self.unexpected(evidence);
         }
         Judgement::new(self.heading.clone(), finding)
@@ -103,17 +103,5 @@ impl Claim {
             [] => "it should fail before any move".to_owned(),
             moves => format!("it should fail after {}", moves.join(" ")),
         })
-    }
-}
-
-/// The evidence of a claim that the parts of a chain suggest to be true, or else false.
-fn estimate(is_true: bool, detail: &str) -> Evidence {
-    let gap = if detail.is_empty() { "" } else { ": " };
-    Evidence {
-        estimate: Some(format!("the parts suggest that it is {is_true}{gap}{detail}")),
-        ..Evidence::because(
-            "`by_parts` rests on assumptions that are not checked. \
-             With `by_parts = false`, the chain is searched whole",
-        )
     }
 }

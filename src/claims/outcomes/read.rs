@@ -51,10 +51,9 @@ fn forcing(
     let (player, losing) = (assumptions.player, claim.optional("losing", Item::integer)?);
     let goal = |item: &Item| {
         if item.text().is_ok_and(|text| text == WIN) {
-            return match (interface.winnable[player as usize], assumptions.by_parts) {
-                (true, false) => Ok(Goal { losing, ..Goal::win(player) }),
-                (true, true) => Err(item.error("a win cannot be judged `by_parts`")),
-                _ => {
+            return match interface.winnable[player as usize] {
+                true => Ok(Goal { losing, ..Goal::win(player) }),
+                false => {
                     Err(item.error(format!("{} has nothing to win here", interface.title(player))))
                 }
             };
@@ -80,9 +79,7 @@ fn forcing(
 /// The opponent's pieces: their kinds at each port, or just the ports in a game with no kinds.
 fn opposed(item: &Item, interface: &Interface, assumptions: &Assumptions) -> Result<Vec<Arrival>> {
     let owner = assumptions.player.other();
-    if assumptions.by_parts {
-        return Err(item.error("`opposed` does not go with `by_parts`"));
-    } else if interface.kinds.is_empty() {
+    if interface.kinds.is_empty() {
         return Ok(Assumptions { player: owner, ..assumptions.clone() }
             .arrivals(&interface.counts(item, owner, true)?));
     }

@@ -4,12 +4,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::compare::check_table;
 use super::proof;
 use crate::behaviour::outcomes::OutcomeSolver;
+use crate::engines::attractor;
 use crate::engines::retrograde::{Arena, Score, greatest};
+use crate::games::Gadget;
 use crate::games::dou_shou_qi::tests::{gadget, game, initial_states, random, unlimited};
 use crate::model::limits::Limited;
 use crate::model::moves::State;
 use crate::model::two_player::{
-    Assumptions, GameInstance, Goal, PASS, Player, Setting, is_waiting, to_move,
+    Assumptions, GameInstance, Goal, PASS, Player, Setting, Turns, is_waiting, to_move,
 };
 
 /// The states from which the goal can be forced, by the plain rules and the definition: the least
@@ -169,37 +171,48 @@ fn check_table_of(
         .then(|| check_table(solver, assumptions, &rows))
 }
 
-/// The table of a chain of `parts`, estimated or searched whole.
-fn chain(parts: &[&str], keys: &str, by_parts: bool) -> Limited<Vec<[Vec<Score>; 2]>> {
-    let parts: Vec<_> = parts.iter().map(|side| format!("{side}_edge_protector.toml")).collect();
-    let common = "ports = ['a', 'b']\nexits = ['a', 'b']\npass = 'both'";
-    let (gadget, budget) = (gadget(&format!("{common}\n{keys}\nchain = {parts:?}")), unlimited());
-    let mut solver = OutcomeSolver::new(game(&gadget), &budget);
-    let rows = solver.rows(&Assumptions { by_parts, ..solver.interface().assumptions.clone() })?;
-    Ok(rows.into_iter().filter_map(|row| row.forced).map(|f| [f.from_all, f.from_some]).collect())
-}
-
-/// The estimate is of use only if it is right on chains such as those of the library.
-#[test]
-fn short_chains_are_estimated_correctly() {
-    let black = "player = 'black'\npiece = 'leopard'\ncounted = ['hound', 'leopard']";
-    let chains: [(&[_], _); 5] = [
-        (&["red", "black"], "entrances = ['a', 'b']".to_owned()),
-        (&["black", "red"], "entrances = { b = 2 }".to_owned()),
-        (&["black", "red", "black"], "entrances = ['a']".to_owned()),
-        (&["red", "black"], format!("entrances = ['a']\n{black}")),
-        (&["black", "red"], format!("entrances = ['a', 'b']\n{black}")),
-    ];
-    for (parts, keys) in chains {
-        let [parted, whole] = [true, false].map(|by_parts| chain(parts, &keys, by_parts).unwrap());
-        assert_eq!(parted, whole, "{parts:?}\n{keys}");
+/// Both restricted games must be bounds, and the unrestricted one exact, in every opening.
+fn compare_with_diagrams(gadget: &Gadget, setting: &Setting, goal: &Goal, seen: &mut [usize; 4]) {
+    let budget = unlimited();
+    let turns = Turns { may_pass: [true; 2], ..setting.turns.clone() };
+    let setting = Setting { watched: true, turns, ..setting.clone() };
+    let arena = Arena::new(game(gadget).instance(&setting, 0), &budget).unwrap();
+    let solution = arena.solve(goal, &budget).unwrap();
+    for restricted in [None, Some(goal.player), Some(goal.player.other())] {
+        let local = game(gadget).local(&setting.arrivals, goal, restricted, &budget).unwrap();
+        let wins = attractor::solve(&local, goal.player, &budget).unwrap();
+        for id in 0..arena.initial {
+            let (state, truth) = (arena.graph.state(id), solution.wins(id));
+            let found = wins[usize::from(is_waiting(state))][to_move(state) as usize];
+            assert!(
+                found == truth || restricted.is_some_and(|player| (player == goal.player) == truth),
+                "{restricted:?} {goal:?} {}\n{}",
+                setting.name(game(gadget).interface(), state),
+                game(gadget).board().unwrap()
+            );
+            seen[2 * usize::from(found != truth) + usize::from(truth)] += 1;
+        }
     }
 }
 
-/// Each lets a wolf through, but with no cat between them their two hounds stop it.
 #[test]
-fn parts_that_help_each_other_get_no_estimate() {
-    let table = |by_parts| chain(&["black", "black"], "entrances = ['a']", by_parts);
-    assert_eq!(table(false).unwrap()[1][0], [[0, 0]]);
-    assert!(table(true).is_err_and(|limit| limit.to_string().contains("join forces")));
+fn decision_diagrams_agree_with_retrograde_analysis() {
+    let (mut rng, mut seen) = (Rng::with_seed(5), [0; 4]);
+    for _ in 0..600 {
+        let pieces = [&["WCCRHT", "hcprel"][..], &["WCCR", "hhcp", "CHchrL"]][rng.usize(..2)];
+        let (gadget, setting) = random(&mut rng, 3, pieces);
+        let (interface, player) = (game(&gadget).interface(), setting.turns.claimant);
+        let losing = rng.bool().then(|| rng.usize(..2));
+        let can_win = interface.winnable[player as usize];
+        let goal = if interface.ports.is_empty() || can_win && rng.bool() {
+            Goal { losing, ..Goal::win(player) }
+        } else {
+            let out = [vec![(0, 1)], vec![(1, 1)], vec![(1, 2)], vec![(0, 1), (1, 1)]];
+            let counted = [1 << 4, 1 << 4, 0b11_1000][rng.usize(..3)];
+            Goal { player, counted, out: rng.choice(out).unwrap(), win: false, losing }
+        };
+        compare_with_diagrams(&gadget, &setting, &goal, &mut seen);
+    }
+    // Each bound is loose at times, so the comparison could find one that is wrong.
+    assert!(seen.iter().all(|&cases| cases > 5), "{seen:?}");
 }

@@ -225,12 +225,6 @@ impl GameInstance for Play {
         usize::from(is_exit && self.graph.is_reversed(state, edge))
     }
 
-    fn back(&self, state: &[u64], owner: Player, port: usize) -> usize {
-        let edge = self.graph.constraints().ports[port];
-        let is_own = self.entrances[port] == Some(true) && self.graph.owners[edge] == owner;
-        usize::from(is_own && !self.graph.is_reversed(state, edge))
-    }
-
     fn captured(&self, _state: &[u64], _owner: Player) -> usize {
         0
     }

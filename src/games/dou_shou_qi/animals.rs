@@ -7,6 +7,7 @@ use crate::model::two_player::{Interface, Kind, Player};
 
 pub(super) const RANKS: RangeInclusive<Kind> = RAT..=ELEPHANT;
 pub(super) const RAT: Kind = 1;
+pub(super) const CAT: Kind = 2;
 const WOLF: Kind = 4;
 pub(super) const TIGER: Kind = 6;
 pub(super) const LION: Kind = 7;
@@ -15,7 +16,7 @@ pub(super) const ELEPHANT: Kind = 8;
 const SIDES: [&str; 2] = ["red", "black"];
 const NAMES: &[(&str, Kind)] = &[
     ("rat", RAT),
-    ("cat", 2),
+    ("cat", CAT),
     ("hound", 3),
     ("wolf", WOLF),
     ("leopard", 5),

@@ -5,8 +5,10 @@
 
 mod animals;
 mod board;
+mod classes;
 mod definition;
 mod drawing;
+mod local;
 mod notation;
 mod play;
 mod position;
@@ -20,17 +22,20 @@ use std::sync::Arc;
 
 use super::Rules;
 use crate::format::{Item, Result, Table};
+use crate::model::limits::{Budget, Limited};
 use crate::model::parts::PartReader;
 use crate::model::picture::Drawing;
 use crate::model::two_player::{
-    Chain, ChainPart, GameInstance, Interface, Kind, Player, Setting, TwoPlayerGame,
+    Arrival, GameInstance, Goal, Interface, Kind, LocalGame, Player, Setting, TwoPlayerGame,
 };
 use animals::{Piece, RANKS, Variant};
 use board::Terrain;
+use classes::Places;
 pub(super) use definition::GAME;
 use play::Play;
 use position::Location;
 use setup::Setup;
+pub(crate) use setup::{MAX_SQUARES, MAX_WIDTH};
 
 /// Every placement of these is an initial state, so more could never be listed.
 const MAX_ANYWHERE: usize = 4;
@@ -42,15 +47,13 @@ struct DouShouQi {
     interface: Interface,
     /// Each choice of the pieces that may stand anywhere.
     endgames: Vec<Vec<Piece>>,
-    chain: Option<Chain>,
 }
 
 fn read(file: &Table) -> Result<Rules> {
     let setup = Arc::new(Setup::read(file, &mut PartReader::new(file, &definition::SYNTAX))?);
     let variant = file.optional("rules", |rules| Variant::read(rules.table()?))?;
     let mut game = DouShouQi::new(setup, variant.unwrap_or_default());
-    game.chain = game.parts();
-    game.interface.is_chain = game.chain.is_some();
+    game.interface.is_local = file.get("anywhere").is_none();
     game.interface = game.interface.read(file)?;
     if let Some(item) = file.get("anywhere") {
         game.endgames = game.read_anywhere(item)?;
@@ -82,7 +85,7 @@ impl DouShouQi {
             interface.resident_kinds[player as usize] =
                 own.fold(0, |all, (_, p)| all | 1 << p.rank);
         }
-        Self { setup, variant, interface, endgames: Vec::new(), chain: None }
+        Self { setup, variant, interface, endgames: Vec::new() }
     }
 
     fn read_anywhere(&self, list: &Item) -> Result<Vec<Vec<Piece>>> {
@@ -114,25 +117,6 @@ impl DouShouQi {
         }
         Ok(choices)
     }
-
-    fn parts(&self) -> Option<Chain> {
-        let mut setups: Vec<&Arc<Setup>> = Vec::new();
-        let mut links = Vec::new();
-        for link in &self.setup.links {
-            let known = setups.iter().position(|setup| Arc::ptr_eq(setup, link));
-            links.push(known.unwrap_or(setups.len()));
-            setups.extend(known.is_none().then_some(link));
-        }
-        let part = |setup: &Arc<Setup>| {
-            let resident_pieces =
-                setup.pieces.iter().map(|(_, piece)| (piece.owner, piece.rank)).collect();
-            ChainPart {
-                game: Box::new(Self::new(Arc::clone(setup), self.variant)),
-                resident_pieces,
-            }
-        };
-        (!links.is_empty()).then(|| Chain { parts: setups.into_iter().map(part).collect(), links })
-    }
 }
 
 impl TwoPlayerGame for DouShouQi {
@@ -155,7 +139,14 @@ impl TwoPlayerGame for DouShouQi {
         Some(drawing::text(&self.setup, pieces))
     }
 
-    fn chain(&self) -> Option<&Chain> {
-        self.chain.as_ref()
+    fn local(
+        &self,
+        arrivals: &[Arrival],
+        goal: &Goal,
+        restricted: Option<Player>,
+        budget: &Budget,
+    ) -> Limited<LocalGame> {
+        let places = Places { setup: &self.setup, variant: self.variant };
+        local::encode(places, arrivals, goal, restricted, budget)
     }
 }

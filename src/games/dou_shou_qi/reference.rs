@@ -1,7 +1,7 @@
 //! The plain rules of Dou Shou Qi, one move at a time. Nothing here uses the tables of `play`.
 
 use super::animals::{
-    ELEPHANT, ElephantTakesRat, LION, Piece, RAT, ShoreCaptures, TIGER, TigerLeaps,
+    ELEPHANT, ElephantTakesRat, LION, Piece, RAT, ShoreCaptures, TIGER, TigerLeaps, Variant,
 };
 use super::board::{DIRECTIONS, Terrain};
 use super::play::{FEW, Play};
@@ -18,6 +18,38 @@ type Legality = Result<(), &'static str>;
 
 fn require(condition: bool, otherwise: &'static str) -> Legality {
     if condition { Ok(()) } else { Err(otherwise) }
+}
+
+impl Variant {
+    pub fn check_capture(
+        self,
+        piece: Piece,
+        from: Terrain,
+        victim: Piece,
+        onto: Terrain,
+    ) -> Legality {
+        require(victim.owner != piece.owner, "a piece of the same side stands there")?;
+        if (from == Terrain::Water) != (onto == Terrain::Water) {
+            let allowed = match self.shore_captures {
+                ShoreCaptures::None => false,
+                ShoreCaptures::Rats => (piece.rank, victim.rank) == (RAT, RAT),
+                ShoreCaptures::All => true,
+            };
+            require(allowed, "under these rules that capture cannot cross the shore")?;
+        }
+        let trapped = onto == Terrain::Trap(piece.owner);
+        match (piece.rank, victim.rank) {
+            (RAT, ELEPHANT) => Ok(()),
+            (ELEPHANT, RAT) => match self.elephant_takes_rat {
+                ElephantTakesRat::Always => Ok(()),
+                ElephantTakesRat::InTrap => {
+                    require(trapped, "an elephant takes a rat only in a trap")
+                }
+                ElephantTakesRat::Never => Err("under these rules an elephant never takes a rat"),
+            },
+            (rank, other) => require(trapped || rank >= other, "a stronger piece stands there"),
+        }
+    }
 }
 
 impl Play {
@@ -66,30 +98,6 @@ impl Play {
         require(!is_late || present > expected, "that piece has not arrived yet")
     }
 
-    fn check_capture(&self, piece: Piece, from: Terrain, victim: Piece, onto: Terrain) -> Legality {
-        require(victim.owner != piece.owner, "a piece of the same side stands there")?;
-        if (from == Terrain::Water) != (onto == Terrain::Water) {
-            let allowed = match self.variant.shore_captures {
-                ShoreCaptures::None => false,
-                ShoreCaptures::Rats => (piece.rank, victim.rank) == (RAT, RAT),
-                ShoreCaptures::All => true,
-            };
-            require(allowed, "under these rules that capture cannot cross the shore")?;
-        }
-        let trapped = onto == Terrain::Trap(piece.owner);
-        match (piece.rank, victim.rank) {
-            (RAT, ELEPHANT) => Ok(()),
-            (ELEPHANT, RAT) => match self.variant.elephant_takes_rat {
-                ElephantTakesRat::Always => Ok(()),
-                ElephantTakesRat::InTrap => {
-                    require(trapped, "an elephant takes a rat only in a trap")
-                }
-                ElephantTakesRat::Never => Err("under these rules an elephant never takes a rat"),
-            },
-            (rank, other) => require(trapped || rank >= other, "a stronger piece stands there"),
-        }
-    }
-
     /// Checks the move of the piece in `slot`, and returns the slot of what it captures.
     fn check_move(
         &self,
@@ -119,7 +127,12 @@ impl Play {
         require(onto != Terrain::Den(piece.owner), "no piece enters its own den")?;
         let victim = self.occupant(state, square);
         if let Some(victim) = victim {
-            self.check_capture(piece, self.terrain(from), self.slots.all[victim].piece, onto)?;
+            self.variant.check_capture(
+                piece,
+                self.terrain(from),
+                self.slots.all[victim].piece,
+                onto,
+            )?;
         }
         Ok(victim)
     }
@@ -195,11 +208,6 @@ impl GameInstance for Play {
                 && slot.origin != Some(port)
         });
         counted.filter(|&(index, _)| self.slots.get(state, index) == outside).count()
-    }
-
-    fn back(&self, state: &[u64], owner: Player, port: usize) -> usize {
-        let own = self.slots.pieces(state).filter(|(slot, _)| slot.piece.owner == owner);
-        own.filter(|(slot, at)| slot.origin == Some(port) && *at == Location::Outside(port)).count()
     }
 
     fn captured(&self, state: &[u64], owner: Player) -> usize {

@@ -7,9 +7,9 @@ use super::board::{Terrain, TerrainMap};
 use crate::format::{Item, Place, Result, Table, Word, same_keyword};
 use crate::model::parts::{Part, PartReader};
 
-const MAX_WIDTH: usize = 256;
-const MAX_SQUARES: usize = 50_000;
-const MAX_PIECES: usize = 128;
+pub(crate) const MAX_WIDTH: usize = 256;
+pub(crate) const MAX_SQUARES: usize = 50_000;
+const MAX_PIECES: usize = 4096;
 const MAX_PORTS: usize = 16;
 
 const STANDARD: &str = "
@@ -34,7 +34,7 @@ pub(super) struct Setup {
     pub pieces: Vec<(usize, Piece)>,
     pub ports: Vec<Port>,
     /// The parts of a chain from the bottom up, none of them a chain itself.
-    pub links: Vec<Arc<Setup>>,
+    links: Vec<Arc<Setup>>,
 }
 
 impl Setup {

@@ -1,9 +1,9 @@
 //! What a player tries to bring about.
 
-use super::{GameInstance, Interface, Kinds, Player, PortCounts};
+use super::{Assumptions, GameInstance, Interface, Kinds, Player, PortCounts};
 
 /// A goal is met when one position meets all of its fields. Later moves do not count.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Goal {
     pub player: Player,
     pub counted: Kinds,
@@ -17,6 +17,19 @@ pub(crate) struct Goal {
 impl Goal {
     pub fn win(player: Player) -> Self {
         Self { player, counted: 0, out: Vec::new(), win: true, losing: None }
+    }
+
+    /// The goal of a score in an outcome table, which has an amount for each exit and may have one
+    /// for a win.
+    pub fn of_score(interface: &Interface, assumptions: &Assumptions, score: &[usize]) -> Self {
+        let out = interface.exits.iter().zip(score).map(|(&(port, _), &count)| (port, count));
+        Self {
+            player: assumptions.player,
+            counted: assumptions.counted,
+            out: out.filter(|&(_, count)| count > 0).collect(),
+            win: score.get(interface.exits.len()).is_some_and(|&won| won > 0),
+            losing: None,
+        }
     }
 
     /// `is_over` says whether the state has no moves.

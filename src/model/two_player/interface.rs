@@ -26,8 +26,8 @@ pub(crate) struct Interface {
     pub access: Option<Vec<PortAccess>>,
     /// If the file leaves pieces to be put anywhere, the name of each choice of those pieces.
     pub endgames: Vec<String>,
-    /// Whether the gadget is a chain whose outcomes can be estimated from its parts.
-    pub is_chain: bool,
+    /// Whether the game can be given as a [`LocalGame`](super::LocalGame).
+    pub is_local: bool,
     /// The most pieces that can arrive at one port, or leave by it.
     pub capacity: usize,
     /// Whether each player has a way to win the game.
@@ -58,7 +58,7 @@ pub(crate) struct Assumptions {
     pub piece: Kind,
     /// The kinds that are counted at the exits.
     pub counted: Kinds,
-    /// Whether a chain is estimated from its parts, and not searched whole.
+    /// Whether goals are decided on decision diagrams. Both players may then pass.
     pub by_parts: bool,
 }
 
@@ -85,7 +85,7 @@ impl Assumptions {
     );
     pub const PIECE: Key = Key::text("piece", "The kind of the pieces that arrive.");
     pub const COUNTED: Key = Key::any("counted", "The kinds of piece that count at an exit.");
-    pub const BY_PARTS: Key = Key::boolean("by_parts", "Whether a chain is judged from its parts.");
+    pub const BY_PARTS: Key = Key::boolean("by_parts", "Whether decision diagrams solve the game.");
 
     /// The claimant's pieces, so many at each port.
     pub fn arrivals(&self, counts: &[(usize, usize)]) -> Vec<Arrival> {
@@ -185,7 +185,7 @@ impl Interface {
             exits: Vec::new(),
             access: None,
             endgames: Vec::new(),
-            is_chain: false,
+            is_local: false,
             ports,
             capacity,
             winnable: [whole; 2],
@@ -376,20 +376,16 @@ impl Interface {
         }
         if let Some(item) = table.get("by_parts") {
             assumptions.by_parts = item.boolean()?;
-            if assumptions.by_parts && !self.is_chain {
-                return Err(item.error("only a `chain` can be judged by its parts"));
+            if assumptions.by_parts && !self.is_local {
+                return Err(item.error("`by_parts` is for Dou Shou Qi, without `anywhere`"));
             }
         }
-        if assumptions.by_parts
-            && (assumptions.may_pass != Some([true; 2]) || assumptions.first.is_some())
-        {
-            let key = ["first", "pass", "by_parts"].iter().find_map(|key| table.get(key));
+        if assumptions.by_parts && assumptions.may_pass != Some([true; 2]) {
+            let key = ["pass", "by_parts"].iter().find_map(|key| table.get(key));
             return Err(key
                 .map_or(&table.place, |item| &item.place)
-                .error("`by_parts` needs `pass = \"both\"`, and no `first`")
+                .error("`by_parts` needs `pass = \"both\"`")
                 .help("a move in one part is a pass in all the others"));
-        } else if assumptions.by_parts && assumptions.counted >> assumptions.piece & 1 == 0 {
-            return Err(table.place.error("with `by_parts`, the `piece` must be `counted`"));
         }
         Ok(assumptions)
     }

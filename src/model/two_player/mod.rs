@@ -6,17 +6,20 @@
 
 mod goal;
 mod interface;
+mod local;
 mod setting;
 mod turns;
 
 pub(crate) use goal::Goal;
 pub(crate) use interface::{Assumptions, Interface, PortAccess, PortCounts, WIN};
+pub(crate) use local::{Action, Change, LocalGame, Sum};
 pub(crate) use setting::{Arrival, Setting};
 pub(crate) use turns::{
     ARRIVE, FLAG_BITS, Illegal, PASS, Stuck, Turns, advance, is_waiting, to_move, turn_passed,
 };
 
 use super::condition::{Condition, Statement};
+use super::limits::{Budget, Limited};
 use super::moves::{Move, State, TransitionSystem};
 use super::picture::Drawing;
 use super::scene::Scene;
@@ -68,9 +71,6 @@ pub(crate) trait GameInstance: TransitionSystem {
     /// Where pieces arrive, this needs [`Setting::watched`].
     fn out(&self, state: &[u64], owner: Player, kinds: Kinds, port: usize) -> usize;
 
-    /// How many of `owner`'s pieces are outside `port`, and did arrive there.
-    fn back(&self, state: &[u64], owner: Player, port: usize) -> usize;
-
     /// How many of `owner`'s pieces have been captured.
     fn captured(&self, state: &[u64], owner: Player) -> usize;
 
@@ -119,21 +119,15 @@ pub(crate) trait TwoPlayerGame: Send + Sync {
         None
     }
 
-    fn chain(&self) -> Option<&Chain> {
-        None
+    /// The game as plain data, if [`Interface::is_local`]. The claimant is the player of the goal,
+    /// which asks either for a win or for pieces at exits.
+    fn local(
+        &self,
+        _arrivals: &[Arrival],
+        _goal: &Goal,
+        _restricted: Option<Player>,
+        _budget: &Budget,
+    ) -> Limited<LocalGame> {
+        unreachable!("`by_parts` is refused in a game that is not local")
     }
-}
-
-/// Gadgets of two ports each, with the second port of each joined to the first of the next.
-pub(crate) struct Chain {
-    /// Each different part once.
-    pub parts: Vec<ChainPart>,
-    /// The parts in their order, from the chain's first port to its second.
-    pub links: Vec<usize>,
-}
-
-pub(crate) struct ChainPart {
-    pub game: Box<dyn TwoPlayerGame>,
-    /// The pieces that stand in it.
-    pub resident_pieces: Vec<(Player, Kind)>,
 }

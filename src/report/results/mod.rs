@@ -77,8 +77,6 @@ pub struct Claim {
     pub vacuous: bool,
     /// Why the verdict is vacuous, if it is.
     pub warning: Option<String>,
-    /// What the parts of a chain suggest, where the verdict is unknown.
-    pub estimate: Option<String>,
     /// How the failure differs from the one that `fails_at` and `fails_after` describe.
     pub unexpected: Option<String>,
     /// What was checked: the claim's other keys, with their values as the file has them.
@@ -188,7 +186,6 @@ impl Claim {
             expect: claim.heading.expect,
             vacuous: claim.is_vacuous(),
             warning: evidence.vacuous.clone(),
-            estimate: evidence.estimate.clone(),
             unexpected: evidence.unexpected.clone(),
             checks: claim.heading.checks(),
             partner: claim.heading.partner(),

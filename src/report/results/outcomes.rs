@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use super::ByPort;
-use crate::behaviour::outcomes::chain::ASSUMPTIONS;
 use crate::behaviour::outcomes::{self, Row, Value, amounts};
 use crate::engines::retrograde::Score;
 use crate::model::limits::Stop;
@@ -17,7 +16,7 @@ pub struct Outcomes {
     pub ports: Vec<String>,
     /// The terms of play.
     pub terms: Terms,
-    /// The unchecked assumption of a table that is estimated from the parts of a chain.
+    /// With `by_parts`, a sentence which says that the table rests on no assumption.
     pub assumes: Option<String>,
     /// The limit that stopped the search, in words. Some rows are then missing.
     pub limit: Option<String>,
@@ -117,7 +116,7 @@ impl Outcomes {
         Self {
             ports: interface.ports.clone(),
             terms: Terms::new(interface),
-            assumes: interface.assumptions.by_parts.then(|| ASSUMPTIONS.to_owned()),
+            assumes: interface.assumptions.by_parts.then(|| "Nothing: the table is exact.".into()),
             limit: table.limit.as_ref().map(Stop::cause),
             outcomes: table.rows.iter().map(row).collect(),
             endgames: interface.ports.is_empty().then(|| endgames.collect()),

@@ -1,0 +1,121 @@
+//! Decides goals on decision diagrams, for the key `by_parts`.
+//!
+//! A game that restricts one player is solved first, since it is far smaller. It settles the openings
+//! that he wins all the same. The true game is solved only for the others.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashMap;
+
+use crate::engines::attractor::{self, Wins};
+use crate::engines::retrograde::{Score, greatest};
+use crate::model::limits::{Budget, Limited, Stop};
+use crate::model::moves::State;
+use crate::model::two_player::{
+    Arrival, Assumptions, Goal, Player, Setting, TwoPlayerGame, is_waiting, to_move,
+};
+
+pub(crate) struct SymbolicSolver<'a> {
+    game: &'a dyn TwoPlayerGame,
+    budget: &'a Budget,
+    /// It is indexed by the arrivals, the goal and the player who is restricted.
+    solved: FxHashMap<(Vec<Arrival>, Goal, Option<Player>), Wins>,
+}
+
+pub(crate) struct Decided {
+    /// The first mover and the time of arrival that refute the statement, as the flags of a state.
+    pub refutation: Option<State>,
+    /// The player who was restricted in the last game that had to be solved.
+    pub restricted: Option<Player>,
+}
+
+impl<'a> SymbolicSolver<'a> {
+    pub fn new(game: &'a dyn TwoPlayerGame, budget: &'a Budget) -> Self {
+        Self { game, budget, solved: FxHashMap::default() }
+    }
+
+    /// Decides the statement that the goal can be forced in every opening, or else in none.
+    pub fn decide(&mut self, setting: &Setting, goal: &Goal, can: bool) -> Limited<Decided> {
+        assert_eq!(setting.turns.may_pass, [true; 2], "`by_parts` is read only with these passes");
+        let mut open: Vec<State> = Vec::new();
+        let _ = setting.turns.begin(&[0], &mut |flags| {
+            open.extend(flags.map(<[u64]>::to_vec));
+            ControlFlow::Continue(())
+        });
+        let prover = if can { goal.player } else { goal.player.other() };
+        for restricted in [Some(prover), Some(prover.other()), None] {
+            let wins = self.wins(setting, goal, restricted)?;
+            let is_proved = |flags: &State| {
+                wins[usize::from(is_waiting(flags))][to_move(flags) as usize] == can
+            };
+            if restricted != Some(prover)
+                && let Some(flags) = open.iter().find(|flags| !is_proved(flags))
+            {
+                return Ok(Decided { refutation: Some(flags.clone()), restricted });
+            } else if restricted != Some(prover.other()) {
+                open.retain(|flags| !is_proved(flags));
+            }
+            if open.is_empty() {
+                return Ok(Decided { refutation: None, restricted });
+            }
+        }
+        unreachable!("the true game proves or refutes each opening")
+    }
+
+    fn wins(
+        &mut self,
+        setting: &Setting,
+        goal: &Goal,
+        restricted: Option<Player>,
+    ) -> Limited<Wins> {
+        let key = (setting.arrivals.clone(), goal.clone(), restricted);
+        if !self.solved.contains_key(&key) {
+            let game = self.game.local(&setting.arrivals, goal, restricted, self.budget)?;
+            self.solved.insert(key.clone(), attractor::solve(&game, goal.player, self.budget)?);
+        }
+        Ok(self.solved[&key])
+    }
+
+    /// The greatest scores, up to `caps`, that can be forced in all openings, or else in some.
+    pub fn forced(
+        &mut self,
+        assumptions: &Assumptions,
+        arrivals: &[(usize, usize)],
+        caps: &[usize],
+        in_all: bool,
+    ) -> Limited<Vec<Score>> {
+        let (interface, player) = (self.game.interface(), assumptions.player);
+        let setting = assumptions.setting(interface, assumptions.arrivals(arrivals), &[], player);
+        // A score is tried only if all below it can be forced. They precede it in this order.
+        let (mut forced, mut pending) =
+            (BTreeSet::new(), BTreeSet::from([vec![0_usize; caps.len()]]));
+        while let Some(score) = pending.pop_first() {
+            let changed = |amount: usize, by: isize| {
+                let mut other = score.clone();
+                other[amount] = other[amount].checked_add_signed(by)?;
+                (other[amount] <= caps[amount]).then_some(other)
+            };
+            let goal = Goal::of_score(interface, assumptions, &score);
+            let can_count = |&(port, _): &_| assumptions.can_count(interface, arrivals, port);
+            let mut below = (0..caps.len()).filter_map(|amount| changed(amount, -1));
+            if !below.all(|less| forced.contains(&less)) || !goal.out.iter().all(can_count) {
+                continue;
+            } else if goal.win && !goal.out.is_empty() {
+                return Err(Stop::Capacity(
+                    "`by_parts`, which cannot count exits and a win at once",
+                ));
+            }
+            // A defence is most often the quicker to find, so it is looked for first.
+            let is_nothing = !goal.win && goal.out.is_empty();
+            if is_nothing
+                || self.decide(&setting, &goal, false)?.refutation.is_some()
+                    && (!in_all || self.decide(&setting, &goal, true)?.refutation.is_none())
+            {
+                pending.extend((0..caps.len()).filter_map(|amount| changed(amount, 1)));
+                forced.insert(score);
+            }
+        }
+        Ok(greatest(forced))
+    }
+}

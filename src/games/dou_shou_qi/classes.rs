@@ -1,0 +1,160 @@
+//! The classes of pieces in a [`LocalGame`](crate::model::two_player::LocalGame), and their regions.
+//!
+//! In a game that restricts one player, he makes no move out of a region, and the other player wins by
+//! any such move. That is sound whatever the regions are. Their choice only decides whether the
+//! restricted player can still win, and how large the diagrams are.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::animals::{CAT, LION, Piece, RAT, TIGER, TigerLeaps, Variant};
+use super::board::{DIRECTIONS, Terrain};
+use super::setup::Setup;
+use crate::model::two_player::{Arrival, Goal, Player};
+
+/// A square, or from the number of squares on, the outside of a port.
+pub(super) type Place = usize;
+
+/// A board and its rules, as a graph of places.
+#[derive(Clone, Copy)]
+pub(super) struct Places<'a> {
+    pub setup: &'a Setup,
+    pub variant: Variant,
+}
+
+/// Pieces that nothing tells apart.
+pub(super) struct Class {
+    pub piece: Piece,
+    /// The port at which they arrive, if the goal asks about that port.
+    pub origin: Option<usize>,
+    pub starts: Vec<Place>,
+    /// None of a class of guards arrives, and the goal does not ask about them. A goal to win asks
+    /// about the claimant's strongest pieces.
+    pub is_guard: bool,
+    /// Whether its pieces only capture on a neighbouring square, and go back.
+    pub only_captures: bool,
+    pub region: BTreeSet<Place>,
+}
+
+impl Places<'_> {
+    pub fn outside(self, port: usize) -> Place {
+        self.setup.board.squares.len() + port
+    }
+
+    pub fn is_square(self, place: Place) -> bool {
+        place < self.outside(0)
+    }
+
+    pub fn terrain(self, place: Place) -> Terrain {
+        self.setup.board.squares.get(place).copied().unwrap_or(Terrain::Land)
+    }
+
+    /// Where `piece` can go from a place on an empty board, each with the squares that it leaps.
+    pub fn steps(self, piece: Piece, from: Place) -> Vec<(Place, Vec<Place>)> {
+        let Setup { board, ports, .. } = self.setup;
+        if let Some(port) = from.checked_sub(self.outside(0)) {
+            return vec![(ports[port].square, Vec::new())];
+        }
+        let step = |way: (isize, isize)| {
+            let leaps = match (piece.rank, self.variant.tiger_leaps) {
+                (LION, _) | (TIGER, TigerLeaps::Both) => true,
+                (TIGER, TigerLeaps::Sideways) => way.1 == 0,
+                _ => false,
+            };
+            let (mut to, mut over) = (board.neighbour(from, way)?, Vec::new());
+            while leaps && board.squares[to] == Terrain::Water {
+                over.push(to);
+                to = board.neighbour(to, way)?;
+            }
+            match board.squares[to] {
+                Terrain::Wall => None,
+                Terrain::Water if piece.rank != RAT => None,
+                Terrain::Den(owner) if owner == piece.owner => None,
+                _ => Some((to, over)),
+            }
+        };
+        let exit = ports.iter().position(|port| port.square == from);
+        let exit = exit.map(|port| (self.outside(port), Vec::new()));
+        DIRECTIONS.into_iter().filter_map(step).chain(exit).collect()
+    }
+
+    /// The places that `piece` can step to without ending the game.
+    pub fn neighbours(self, piece: Piece, from: Place) -> Vec<Place> {
+        let places = self.steps(piece, from).into_iter().map(|(to, _)| to);
+        places.filter(|&to| !matches!(self.terrain(to), Terrain::Den(_))).collect()
+    }
+
+    pub fn classes(
+        self,
+        arrivals: &[Arrival],
+        goal: &Goal,
+        restricted: Option<Player>,
+    ) -> Vec<Class> {
+        let mut starts = BTreeMap::<_, Vec<Place>>::new();
+        for &(square, piece) in &self.setup.pieces {
+            starts.entry((piece, None)).or_default().push(square);
+        }
+        for &Arrival { port, owner, kind } in arrivals {
+            let origin = goal.out.iter().any(|out| out.0 == port).then_some(port);
+            let class = (Piece { owner, rank: kind }, origin);
+            starts.entry(class).or_default().push(self.outside(port));
+        }
+        let own = starts.keys().filter(|(piece, _)| piece.owner == goal.player);
+        let strongest = own.map(|(piece, _)| 1 << piece.rank).max().unwrap_or(0);
+        let asked = if goal.win { strongest } else { goal.counted };
+        let class = |((piece, origin), starts): ((Piece, _), Vec<Place>)| {
+            let is_asked = piece.owner == goal.player && asked >> piece.rank & 1 == 1;
+            let is_guard = !is_asked && starts.iter().all(|&start| self.is_square(start));
+            let only_captures = is_guard && restricted == Some(piece.owner) && piece.rank <= CAT;
+            let region = BTreeSet::new();
+            let class = Class { piece, origin, starts, is_guard, only_captures, region };
+            Class { region: self.region(&class, restricted), ..class }
+        };
+        let mut classes: Vec<Class> = starts.into_iter().map(class).collect();
+        for index in (0..classes.len()).rev() {
+            let class = &classes[index];
+            if restricted == Some(class.piece.owner.other()) && self.is_harmless(class, &classes) {
+                classes.remove(index);
+            }
+        }
+        classes
+    }
+
+    /// A guard of the restricted player keeps off the enemy's traps. A guard of the other player gets
+    /// as far as a trap that has an enemy beside it at the start.
+    fn region(self, class: &Class, restricted: Option<Player>) -> BTreeSet<Place> {
+        let Class { piece, ref starts, .. } = *class;
+        let is_trap = |&place: &Place| self.terrain(place) == Terrain::Trap(piece.owner.other());
+        let enemies = self.setup.pieces.iter().filter(|(_, other)| other.owner != piece.owner);
+        let beside_enemies = enemies.flat_map(|&(square, enemy)| self.neighbours(enemy, square));
+        let guarded: BTreeSet<Place> = beside_enemies.filter(is_trap).collect();
+        let (mut region, mut pending) = (BTreeSet::new(), starts.clone());
+        while let Some(from) = pending.pop() {
+            if !region.insert(from) {
+                continue;
+            }
+            let next = self.neighbours(piece, from).into_iter();
+            match restricted.filter(|_| class.is_guard) {
+                Some(_) if class.only_captures && !starts.contains(&from) => {}
+                Some(player) if player == piece.owner => {
+                    pending.extend(next.filter(|to| !is_trap(to)));
+                }
+                Some(_) if guarded.contains(&from) => {}
+                _ => pending.extend(next),
+            }
+        }
+        region
+    }
+
+    /// Whether the pieces of a class never count, win, capture or stand in an enemy's way, as long as
+    /// the enemies keep to their regions. Each of their moves is then no better than a pass.
+    fn is_harmless(self, class: &Class, classes: &[Class]) -> bool {
+        let Piece { owner, rank } = class.piece;
+        let is_trap = |&place: &Place| self.terrain(place) == Terrain::Trap(owner);
+        let mut enemies = classes.iter().filter(|other| other.piece.owner != owner);
+        class.is_guard
+            && rank != RAT
+            && !self.setup.ports.is_empty()
+            && !self.setup.board.squares.contains(&Terrain::Den(owner.other()))
+            && enemies.all(|enemy| enemy.piece.rank > rank && !enemy.region.iter().any(is_trap))
+    }
+}
