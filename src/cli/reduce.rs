@@ -20,7 +20,7 @@ pub(super) struct Arguments {
     /// A DIMACS or QDIMACS file, or an acyclic constraint graph with a target
     #[arg(required_unless_present = "verify", conflicts_with = "verify", requires = "output", value_parser = input::path())]
     source: Option<PathBuf>,
-    /// bounded-ncl, planar-ncl, bounded-2cl, ncl, mahjong, klondike, nonogram, yosenabe, double-choco, double-choco-any-shape, shisen-sho, tantrix4, tantrix3, tantrix2 or tantrix2-no-holes
+    /// bounded-ncl, planar-ncl, bounded-2cl, dou-shou-qi, ncl, mahjong, klondike, nonogram, yosenabe, double-choco, double-choco-any-shape, shisen-sho, tantrix4, tantrix3, tantrix2 or tantrix2-no-holes
     #[arg(long, value_name = "TARGET", value_parser = one_of(Target::KEYWORDS))]
     #[arg(required_unless_present = "kit", conflicts_with = "kit")]
     to: Option<Target>,
@@ -128,6 +128,10 @@ fn build(
 }
 
 fn verify(arguments: &Arguments, target: Target, settings: &Settings) -> Result<Status> {
+    if matches!(target, Target::DouShouQi) {
+        return Err(Error::new("the boards of `dou-shou-qi` are too large to solve for a test")
+            .help("`--to bounded-2cl --verify N` tests the circuits that they are built from"));
+    }
     let (variables, clauses) = (usize::from(arguments.variables), usize::from(arguments.clauses));
     let (seed, count) = (arguments.seed, arguments.verify.unwrap_or(0));
     let samples =

@@ -5,6 +5,7 @@
 
 mod canvas;
 mod circuit;
+mod dou_shou_qi;
 mod double_choco;
 mod formula_game;
 mod formulas;
@@ -23,6 +24,7 @@ pub(crate) mod result;
 mod router;
 mod shisen_sho;
 mod tantrix;
+mod upward;
 pub(crate) mod verify;
 mod yosenabe;
 
@@ -41,6 +43,7 @@ pub(crate) enum Target {
     BoundedNcl,
     PlanarNcl,
     Bounded2cl,
+    DouShouQi,
     Ncl,
     Mahjong,
     Klondike,
@@ -61,6 +64,7 @@ impl Target {
         ("bounded-ncl", Self::BoundedNcl),
         ("planar-ncl", Self::PlanarNcl),
         ("bounded-2cl", Self::Bounded2cl),
+        ("dou-shou-qi", Self::DouShouQi),
         ("ncl", Self::Ncl),
         ("mahjong", Self::Mahjong),
         ("klondike", Self::Klondike),
@@ -94,7 +98,7 @@ impl Target {
 
     /// Whether its source may be a `bounded-2cl` file.
     pub fn has_two_players(self) -> bool {
-        matches!(self, Self::Bounded2cl)
+        matches!(self, Self::Bounded2cl | Self::DouShouQi)
     }
 
     /// Whether its source may have universal quantifiers.
@@ -161,6 +165,7 @@ pub(crate) fn reduce(
         Target::BoundedNcl => ncl::acyclic(&instance.circuit()?),
         Target::PlanarNcl => ncl::planar(&instance.circuit()?),
         Target::Bounded2cl => ncl::two_player(&instance.circuit()?),
+        Target::DouShouQi => dou_shou_qi::puzzle(&instance.circuit()?, budget),
         Target::Ncl => quantifiers::puzzle(&instance.quantified_formula()),
         Target::Mahjong => mahjong::puzzle(&instance.circuit()?),
         Target::Klondike => klondike::puzzle(&instance.circuit()?),

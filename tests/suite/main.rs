@@ -11,6 +11,7 @@ mod cluster;
 mod commands;
 mod comparisons;
 mod docs;
+mod dou_shou_qi;
 mod files;
 mod fillings;
 mod findings;

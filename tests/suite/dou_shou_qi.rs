@@ -1,0 +1,367 @@
+//! Dou Shou Qi by decision diagrams, the gadgets of its reduction, and the boards that `reduce` builds.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+
+use fastrand::Rng;
+use gadget_explorer::{Gadget, Options, Verdict};
+use serde_json::Value;
+
+use crate::support::{Folder, explore};
+use crate::verdicts::input;
+
+const HEAD: &str = "format = 1\ngame = 'dou-shou-qi'\npass = 'both'\n";
+
+/// The ranks of a board, from the top down.
+type Picture = Vec<Vec<u8>>;
+
+fn picture(file: &str) -> Picture {
+    let file: toml::Table = file.parse().unwrap();
+    file["board"].as_str().unwrap().lines().map(|rank| rank.replace(' ', "").into()).collect()
+}
+
+fn library(name: &str) -> String {
+    fs::read_to_string(format!("gadgets/dou_shou_qi/{name}.toml")).unwrap()
+}
+
+/// Checks claims on a board by decision diagrams. `keys` may go on with further claims.
+fn holds(board: &Picture, keys: &str) {
+    let (folder, board) = (Folder::new(), String::from_utf8(board.join(&b'\n')).unwrap());
+    let text = format!("{HEAD}by_parts = true\nboard = '''\n{board}'''\n{keys}");
+    explore(&["check", "--strict", &folder.write("g.toml", text)]).exits(0).prints("hold");
+}
+
+fn ports(name: &str) -> String {
+    library(name).lines().find(|line| line.starts_with("ports")).unwrap().to_owned() + "\n"
+}
+
+#[test]
+fn parts_that_help_each_other_are_decided_exactly() {
+    for name in ["stray_cat", "helping_cat"] {
+        let [diagrams, whole] = ["true", "false"].map(|key| input(&format!("{name}_{key}")));
+        explore(&[&whole]).exits(1).prints("FAILS");
+        explore(&[&diagrams]).exits(1).prints("FAILS").prints("by decision diagrams");
+        explore(&["compare", &diagrams, &whole]).exits(0);
+    }
+    explore(&["check", &input("total_no_loss"), "--max-states", "1000"]).exits(3);
+}
+
+#[test]
+fn random_chains_agree_with_the_search_of_all_positions() {
+    let (mut rng, folder, mut seen) = (Rng::with_seed(1), Folder::new(), [0; 2]);
+    for _ in 0..60 {
+        let mut pick = |words: &[&'static str]| words[rng.usize(..words.len())];
+        let parts = ["lower.toml", "upper.toml"].map(|name| {
+            let (left, middle) = (pick(&["c", "h", "p", "w", "C", "W"]), pick(&[".", "x", "+"]));
+            let right =
+                if name == "lower.toml" { pick(&["~", "x", "C"]) } else { pick(&["~", "."]) };
+            let board = format!("board = '''\n{left}{middle}{right}\n~.~'''\n");
+            folder.write(name, format!("{HEAD}ports = {{ a = 'b1', b = 'b2' }}\n{board}"));
+            board
+        });
+        let terms = pick(&["", "first = 'red'", "arrive = 'at once'", "player = 'black'"]);
+        let mut keys =
+            format!("{terms}\nports = ['a', 'b']\nchain = ['lower.toml', 'upper.toml']\n");
+        keys += "entrances = ['a']\nexits = ['a', 'b']\n";
+        for verb in ["can", "cannot"] {
+            let more = pick(&["", "losing = 0", "opposed = { b = 'cat' }", "piece = 'leopard'"]);
+            keys += &format!("[[claim]]\narrivals = ['a']\n{verb}_force = ['b']\n{more}\n");
+        }
+        let [whole, diagrams] = [false, true].map(|by_parts| {
+            let text = format!("{HEAD}by_parts = {by_parts}\n{keys}");
+            let gadget = Gadget::parse(&text, folder.path("chain.toml")).unwrap();
+            let report = gadget.explore(&Options::default()).unwrap();
+            let json: Value = serde_json::from_str(&report.to_json()).unwrap();
+            let rows = json["outcomes"].as_array().unwrap().iter();
+            let rows: Vec<_> =
+                rows.map(|row| [row["forced"].clone(), row["at_best"].clone()]).collect();
+            (rows, report.verdicts().map(|(_, verdict)| verdict).collect::<Vec<_>>())
+        });
+        assert_eq!(diagrams, whole, "{parts:#?}\n{keys}");
+        seen[usize::from(whole.1[0] == Verdict::Holds)] += 1;
+    }
+    assert!(seen.iter().all(|&cases| cases > 9), "{seen:?}");
+}
+
+/// Where `part` stands on `board`, as the rank and file of its top left corner.
+fn occurrences(board: &Picture, part: &Picture) -> Vec<(usize, usize)> {
+    let is_at = |&(top, left): &(usize, usize)| {
+        let matches = |(row, signs): (usize, &Vec<u8>)| {
+            board.get(top + row).is_some_and(|rank| rank[left..].starts_with(signs))
+        };
+        part.iter().enumerate().all(matches)
+    };
+    let corners = (0..board.len()).flat_map(|top| (0..board[0].len()).map(move |left| (top, left)));
+    corners.filter(is_at).collect()
+}
+
+#[test]
+fn the_vertices_have_the_edge_and_the_edge_has_the_limiter() {
+    let count =
+        |whole, part| occurrences(&picture(&library(whole)), &picture(&library(part))).len();
+    assert_eq!(count("edge", "limiter"), 1);
+    assert_eq!(
+        ["protected_or", "protected_fanout", "protected_choice"].map(|v| count(v, "edge")),
+        [2, 1, 1]
+    );
+}
+
+/// The claims that are too slow for the library: no more than two wolves leave a vertex by one exit,
+/// and none by an input at which it did not arrive.
+#[test]
+#[ignore = "takes several seconds"]
+fn two_wolves_at_each_input_gain_nothing() {
+    let claim = |name, arrivals, goals| {
+        let keys = format!("[[claim]]\narrivals = {arrivals}\ncannot_force = {goals}");
+        holds(&picture(&library(name)), &(ports(name) + &keys));
+    };
+    claim("protected_fanout", "{ a = 2 }", "[{ a = 1 }, { b = 3 }, { b = 2, c = 1 }]");
+    claim("protected_or", "{ a = 2, b = 2 }", "[{ a = 1 }, { c = 3 }]");
+}
+
+#[test]
+#[ignore = "takes a second"]
+fn a_wolf_at_the_second_input_passes_the_or() {
+    let claim = "[[claim]]\narrivals = ['b']\ncan_force = ['c']";
+    holds(&picture(&library("protected_or")), &(ports("protected_or") + claim));
+}
+
+/// Its board and its ports.
+fn fanout_above_its_edge() -> (Picture, String) {
+    let mut board = picture(&library("protected_fanout"));
+    board.truncate(7);
+    (board, "ports = { a = 'd1', b = 'b7', c = 'h7' }\n".into())
+}
+
+#[test]
+fn the_hound_of_a_fanout_does_not_get_out() {
+    let (board, ports) = fanout_above_its_edge();
+    let claim = "[[claim]]\ncannot_force = [{ a = 1 }, { b = 1 }, { c = 1 }]";
+    holds(&board, &format!("{ports}player = 'black'\npiece = 'hound'\n{claim}"));
+}
+
+/// A wolf that came back from a FANOUT could be used twice. The port `r` lets it count.
+#[test]
+#[ignore = "takes a second"]
+fn a_wolf_that_has_freed_another_does_not_come_back() {
+    let mut board = picture(&library("protected_fanout"));
+    board.push(b"...~~~~~~".into());
+    let ports = format!("ports = {{ a = 'a1', r = 'c1', b = 'b{0}' }}\n", board.len());
+    let claim = "[[claim]]\narrivals = ['a']\n";
+    holds(&board, &format!("{ports}{claim}can_force = ['r']\n{claim}cannot_force = ['r', 'b']"));
+}
+
+/// The board of a formula or a graph, unless it is refused for a crossing.
+fn reduced(source: &str) -> Option<Picture> {
+    let folder = Folder::new();
+    let ran = explore(&["reduce", source, "--to", "dou-shou-qi", "-o", &folder.path("b.toml")]);
+    if ran.code == 3 {
+        ran.complains("crossings");
+        return None;
+    }
+    ran.exits(0).prints("a slow way of");
+    Some(picture(&folder.read("b.toml")))
+}
+
+/// The vertices on a board, read from its picture alone: each with the corridors at its ports.
+fn circuit(mut board: Picture) -> Vec<(&'static str, Vec<Option<usize>>)> {
+    let mut vertices = Vec::new();
+    for kind in ["or", "fanout", "choice", "and", "variable", "target", "source"] {
+        let text = match kind {
+            "source" => "board = 'W'\nports = { a = 'a1' }".to_owned(),
+            _ => library(&format!("protected_{kind}")),
+        };
+        let (part, file) = (picture(&text), text.parse::<toml::Table>().unwrap());
+        for (top, left) in occurrences(&board, &part) {
+            let beyond = |square: &toml::Value| {
+                let (letter, rank) = square.as_str().unwrap().split_at(1);
+                let row = if rank == "1" && kind != "source" { top + part.len() } else { top - 1 };
+                (row, left + usize::from(letter.as_bytes()[0] - b'a'))
+            };
+            let ports: Vec<_> = file["ports"].as_table().unwrap().values().map(beyond).collect();
+            // A corridor may touch a gadget only at a port.
+            for (row, column) in
+                (0..part.len()).flat_map(|r| (0..part[0].len()).map(move |c| (r, c)))
+            {
+                let (y, x) = (top + row, left + column);
+                let is_inside = |&(y, x): &(usize, usize)| {
+                    (top..top + part.len()).contains(&y)
+                        && (left..left + part[0].len()).contains(&x)
+                };
+                let touches = |at: &(usize, usize)| !is_inside(at) && !ports.contains(at);
+                assert!(
+                    part[row][column] == b'~' || !land_around(&board, (y, x)).iter().any(touches)
+                );
+            }
+            board[top..][..part.len()]
+                .iter_mut()
+                .for_each(|rank| rank[left..][..part[0].len()].fill(b'~'));
+            vertices.push((kind, ports));
+        }
+    }
+    let corridor = |&start: &(usize, usize)| {
+        let (mut seen, mut pending) = (BTreeSet::new(), vec![start]);
+        while let Some(at) = pending.pop() {
+            if board[at.0][at.1] != b'~' && seen.insert(at) {
+                pending.extend(land_around(&board, at));
+            }
+        }
+        seen.first().map(|(y, x)| y * board[0].len() + x)
+    };
+    vertices.iter().map(|(kind, ports)| (*kind, ports.iter().map(corridor).collect())).collect()
+}
+
+fn land_around(board: &Picture, (y, x): (usize, usize)) -> Vec<(usize, usize)> {
+    let around = [(y + 1, x), (y.wrapping_sub(1), x), (y, x + 1), (y, x.wrapping_sub(1))];
+    let is_land = |&(y, x): &(usize, usize)| {
+        board.get(y).and_then(|rank| rank.get(x)).is_some_and(|&sign| sign != b'~')
+    };
+    around.into_iter().filter(is_land).collect()
+}
+
+/// Whether Red wins if each vertex does what its claims say. `taken` has the VARIABLEs that are his,
+/// and those that are Black's.
+fn red_wins(circuit: &[(&str, Vec<Option<usize>>)], taken: [u64; 2]) -> bool {
+    let of_kind = |kind| (0..circuit.len()).filter(move |&vertex| circuit[vertex].0 == kind);
+    let mut free = of_kind("variable").filter(|v| (taken[0] | taken[1]) >> v & 1 == 0).peekable();
+    if free.peek().is_some() {
+        return match taken[0].count_ones() == taken[1].count_ones() {
+            true => free.any(|v| red_wins(circuit, [taken[0] | 1 << v, taken[1]])),
+            false => free.all(|v| red_wins(circuit, [taken[0], taken[1] | 1 << v])),
+        };
+    }
+    (0..1 << of_kind("choice").count()).any(|choices: usize| {
+        let mut active = BTreeSet::new();
+        for (vertex, (kind, ports)) in circuit.iter().enumerate().cycle().take(circuit.len().pow(2))
+        {
+            let is_active = |port: usize| active.contains(&ports[port]);
+            let outputs = match *kind {
+                "source" => &ports[..],
+                "variable" if taken[0] >> vertex & 1 == 1 => &ports[..],
+                "and" if is_active(0) && is_active(1) => &ports[2..],
+                "or" if is_active(0) || is_active(1) => &ports[2..],
+                "fanout" if is_active(0) => &ports[1..],
+                "choice" if is_active(0) => {
+                    let index = of_kind("choice").position(|other| other == vertex).unwrap();
+                    &ports[1 + (choices >> index & 1)..][..1]
+                }
+                _ => &[],
+            };
+            active.extend(outputs.iter().copied());
+        }
+        of_kind("target").any(|target| active.contains(&circuit[target].1[0]))
+    })
+}
+
+#[test]
+fn boards_are_wired_as_their_formulas_or_refused() {
+    let (mut rng, folder, mut seen) = (Rng::with_seed(1), Folder::new(), BTreeMap::new());
+    for _ in 0..60 {
+        let mut literal = |variable: i32| [variable, -variable, 0][rng.usize(..5) / 2];
+        let clauses = [(); 3].map(|()| [literal(1), literal(2)]);
+        let clauses = &clauses[..rng.usize(1..=3)];
+        let is_universal = rng.bool();
+        let mut text = format!(
+            "p cnf 2 {}\n{} 1 0\ne 2 0\n",
+            clauses.len(),
+            ["e", "a"][usize::from(is_universal)]
+        );
+        for clause in clauses {
+            text.extend(clause.iter().filter(|&&it| it != 0).map(|it| format!("{it} ")));
+            text += "0\n";
+        }
+        let satisfies = |x: i32, y: i32| clauses.iter().all(|it| it[0] == x || it[1] == y);
+        let [a, b] = [1, -1].map(|x| satisfies(x, 2) || satisfies(x, -2));
+        let truth = if is_universal { a && b } else { a || b };
+        let wins = reduced(&folder.write("f.qdimacs", &text))
+            .map(|board| red_wins(&circuit(board), [0; 2]));
+        assert!(wins.is_none_or(|wins| wins == truth), "{text}");
+        *seen.entry((is_universal, wins)).or_insert(0) += 1;
+    }
+    for case in [(false, false), (false, true), (true, false), (true, true)] {
+        assert!(seen.get(&(case.0, Some(case.1))) >= Some(&2), "{seen:?}");
+    }
+    let board = reduced("gadgets/bounded_2cl/formula.toml").unwrap();
+    assert!(red_wins(&circuit(board), [0; 2]));
+}
+
+#[test]
+fn a_crossing_and_a_test_against_formulas_are_refused() {
+    let folder = Folder::new();
+    assert!(reduced(&folder.write("f.cnf", "p cnf 3 3\n1 2 3 0\n1 2 3 0\n1 2 3 0\n")).is_none());
+    explore(&["reduce", "--to", "dou-shou-qi", "--verify", "1"]).exits(2).complains("too large");
+}
+
+/// `board` beside a black cat that is `steps` from the red den.
+fn with_slow_way(board: &Picture, steps: usize) -> Picture {
+    let (height, width) = (board.len(), board[0].len());
+    let mut board = board.clone();
+    let files = 2 * (steps / (height + 1)) + 3;
+    board.iter_mut().for_each(|rank| rank.resize(width + files, b'~'));
+    for step in 0..=steps {
+        let (lap, along) = (step / (height + 1), step % (height + 1));
+        let row = along.min(height - 1);
+        let row = if lap % 2 == 0 { row } else { height - 1 - row };
+        let sign = if step == 0 {
+            b'c'
+        } else if step == steps {
+            b'*'
+        } else {
+            b'.'
+        };
+        board[row][width + 1 + 2 * lap + along / height] = sign;
+    }
+    board
+}
+
+/// `reduce` allows Red two moves for each square of land. Here one is enough, against any defence.
+#[test]
+#[ignore = "takes a second"]
+fn red_is_through_each_part_before_black_has_made_a_step_for_each_square() {
+    let parts = [
+        ("edge", "['a']", "['b']"),
+        ("protected_and", "['a', 'b']", "['c']"),
+        ("protected_variable", "[]", "['t']"),
+        ("protected_target", "['a']", "'win'"),
+    ];
+    let parts =
+        parts.map(|(name, arrivals, goal)| (picture(&library(name)), ports(name), arrivals, goal));
+    let (fanout, fanout_ports) = fanout_above_its_edge();
+    let fanout = (fanout, fanout_ports, "['a']", "['b', 'c']");
+    for (board, ports, arrivals, goal) in parts.into_iter().chain([fanout]) {
+        let land = board.concat().iter().filter(|&&sign| sign != b'~').count();
+        for (steps, verb) in [(land, "can"), (2, "cannot")] {
+            let claim = format!("[[claim]]\narrivals = {arrivals}\n{verb}_force = {goal}");
+            holds(
+                &with_slow_way(&board, steps),
+                &format!("{ports}first = 'red'\narrive = 'at once'\n{claim}"),
+            );
+        }
+    }
+}
+
+#[test]
+fn whoever_moves_first_on_the_whole_board_of_one_variable_decides_it() {
+    let claims = "[[claim]]\nfirst = 'red'\ncan_force = 'win'\n\
+        [[claim]]\nfirst = 'black'\ncannot_force = 'win'";
+    let game = fs::read_to_string("gadgets/bounded_2cl/formula.toml").unwrap();
+    let game = game.replace("white = \"white_goal\"", "white = \"z_true\"");
+    holds(&reduced(&Folder::new().write("game.toml", game)).unwrap(), claims);
+}
+
+/// The slow way is cut off, and a port takes the place of the target.
+#[test]
+#[ignore = "takes a second"]
+fn small_circuits_let_a_wolf_through_exactly_if_white_wins() {
+    for (clause, verb) in [("0", "cannot"), ("1 0", "can")] {
+        let board =
+            reduced(&Folder::new().write("f.cnf", format!("p cnf 1 1\n{clause}\n"))).unwrap();
+        let from_den = board.into_iter().skip_while(|rank| !rank.contains(&b'@'));
+        let below = from_den.skip(picture(&library("protected_target")).len());
+        let board: Picture = below.take_while(|rank| !rank.contains(&b'*')).collect();
+        let file = board[0].iter().position(|&sign| sign == b'.').unwrap();
+        let port = format!("{}{}", char::from(b'a' + file as u8), board.len());
+        let claim = format!("[[claim]]\nfirst = 'red'\n{verb}_force = ['out']");
+        holds(&board, &format!("ports = {{ out = '{port}' }}\n{claim}"));
+    }
+}
