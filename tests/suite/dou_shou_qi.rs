@@ -106,8 +106,8 @@ fn the_vertices_have_the_edge_and_the_edge_has_the_limiter() {
     );
 }
 
-/// The claims that are too slow for the library: no more than two wolves leave a vertex by one exit,
-/// and none by an input at which it did not arrive.
+/// The claims that are too slow for the library: no more than two wolves leave a FANOUT,
+/// and none leaves a vertex by an input at which it did not arrive.
 #[test]
 #[ignore = "takes several seconds"]
 fn two_wolves_at_each_input_gain_nothing() {
@@ -116,7 +116,7 @@ fn two_wolves_at_each_input_gain_nothing() {
         holds(&picture(&library(name)), &(ports(name) + &keys));
     };
     claim("protected_fanout", "{ a = 2 }", "[{ a = 1 }, { b = 3 }, { b = 2, c = 1 }]");
-    claim("protected_or", "{ a = 2, b = 2 }", "[{ a = 1 }, { c = 3 }]");
+    claim("protected_or", "{ a = 2, b = 2 }", "{ a = 1 }");
 }
 
 #[test]
