@@ -35,10 +35,10 @@ const ACTIVITY_WEIGHT: u32 = 10;
 /// Which variable of a component is branched on.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Branching {
-    ByRank,
+    Rank,
     /// By rank, but the count stops with [`MANY_FAILURES`] if too many branches have no model.
-    ByRankOnTrial,
-    ByActivity,
+    RankOnTrial,
+    Activity,
 }
 
 /// A formula, prepared for counting.
@@ -59,7 +59,7 @@ impl Clauses {
         let rank =
             may_reorder.then(|| order::by_elimination(&indexed.clauses, variables)).flatten();
         let is_on_trial = may_reorder && rank.is_none();
-        let branching = if is_on_trial { Branching::ByRankOnTrial } else { Branching::ByRank };
+        let branching = if is_on_trial { Branching::RankOnTrial } else { Branching::Rank };
         let rank = rank.unwrap_or_else(|| (0..variables as u32).collect());
         Self { indexed, choices, rank, branching }
     }
@@ -80,7 +80,7 @@ impl Clauses {
         let impossible = backbone::impossible(formula, literals.collect(), assumptions, budget)?;
         let backbone: Vec<_> = impossible.into_iter().map(|literal| !literal).collect();
         // The backbone holds the assumptions.
-        self.count_by(Branching::ByActivity, &backbone, formula, budget)
+        self.count_by(Branching::Activity, &backbone, formula, budget)
     }
 
     fn count_by(
@@ -253,10 +253,10 @@ impl Counter<'_> {
         let variables = variables.iter().map(|&variable| variable as usize);
         let allowed = FAILURES_ALLOWED + self.cached.len() / COMPONENTS_PER_FAILURE;
         let first = match self.branching {
-            Branching::ByRankOnTrial if self.failures > allowed => {
+            Branching::RankOnTrial if self.failures > allowed => {
                 return Err(Stop::Capacity(MANY_FAILURES));
             }
-            Branching::ByActivity => variables.min_by_key(|&variable| {
+            Branching::Activity => variables.min_by_key(|&variable| {
                 let activity = self.assignment.activity[variable];
                 Reverse(ACTIVITY_WEIGHT * activity + self.occurrences[variable])
             }),
@@ -308,7 +308,7 @@ mod tests {
                 }
             }
             let mut clauses = Clauses::new(&formula, choices);
-            let others = [Branching::ByRankOnTrial, Branching::ByActivity];
+            let others = [Branching::RankOnTrial, Branching::Activity];
             for branching in [clauses.branching]
                 .into_iter()
                 .chain(others.into_iter().filter(|_| choices == variables))
@@ -344,7 +344,7 @@ mod tests {
             }
             let mut clauses = Clauses::new(&formula, choices);
             if round % 4 == 0 {
-                clauses.branching = Branching::ByActivity;
+                clauses.branching = Branching::Activity;
             }
             assert_eq!(clauses.count(&[], &formula, &budget), Ok(models.into()), "round {round}");
         }

@@ -26,7 +26,7 @@ const NOT_ABOUT_RUNS: &str = "it is not about runs";
 
 pub(crate) enum Claim {
     Moves(Box<moves::Claim>),
-    Motion(motion::Claim),
+    Motion(Box<motion::Claim>),
 }
 
 /// The other gadget of a comparison.
@@ -71,7 +71,10 @@ impl<'a> Theorems<'a> {
             let (starts, claim) = match &gadget.rules {
                 Rules::Motion(network) => {
                     let claim = motion::Claim::read(table, network)?;
-                    (claim.starts.iter().map(|&it| it as usize).collect(), Claim::Motion(claim))
+                    (
+                        claim.starts.iter().map(|&it| it as usize).collect(),
+                        Claim::Motion(claim.into()),
+                    )
                 }
                 rules => {
                     let claim =
