@@ -14,6 +14,7 @@ use crate::engines::options::Settings;
 use crate::format::{Error, Result};
 use crate::games::Gadget;
 use crate::render::{Format, View, json, profiles};
+use crate::report::states::Neighbourhood;
 use crate::report::{Report, engine_note};
 
 #[derive(Args)]
@@ -36,6 +37,15 @@ pub(super) struct Arguments {
     /// What a picture shows: ports, states or gadget
     #[arg(long, default_value = "ports", value_parser = one_of(View::KEYWORDS))]
     view: View,
+    /// With --view states, draw only the states within this many moves [default with --around: 2]
+    #[arg(long, value_name = "N")]
+    depth: Option<usize>,
+    /// With --view states, begin at the state that these moves lead to
+    #[arg(long, value_name = "MOVES")]
+    around: Option<String>,
+    /// Leave titles and captions out of a picture
+    #[arg(long)]
+    bare: bool,
     #[command(flatten)]
     watch: Watch,
     #[command(flatten)]
@@ -62,6 +72,14 @@ fn once(arguments: &Arguments) -> Result<Status> {
         let help = "`explore report FILE... --out DIR` writes a file for each";
         return Err(Error::new(format!("`{}` can hold only one gadget", path.display())).help(help));
     }
+    let depth = arguments.depth.or(arguments.around.as_ref().map(|_| 2));
+    let neighbourhood =
+        depth.map(|depth| Neighbourhood { around: arguments.around.clone(), depth });
+    // In an .aut file, a state whose moves were left out could not be told from a deadlock.
+    if depth.is_some() && (arguments.view != View::States || formats.contains(&Format::Aldebaran)) {
+        let help = "give --view states, and write .svg, .dot or .tex";
+        return Err(Error::new("--depth and --around are for pictures of states").help(help));
+    }
     arguments.search.run(|settings| {
         let settings = &arguments.proofs.added_to(Settings {
             start: arguments.start.clone(),
@@ -70,6 +88,9 @@ fn once(arguments: &Arguments) -> Result<Status> {
         });
         let gadgets = arguments.files.iter().map(Gadget::import).collect::<Result<Vec<_>>>()?;
         arguments.large.suit(&gadgets, &arguments.output)?;
+        if depth.is_some() && !gadgets[0].rules.has_diagrams() {
+            return Err(Error::new("--depth and --around are for games in which one player moves"));
+        }
         let mut reports = Vec::new();
         for (gadget, path) in gadgets.iter().zip(&arguments.files) {
             input::note(path, engine_note::for_exploring(gadget, settings));
@@ -100,8 +121,14 @@ fn once(arguments: &Arguments) -> Result<Status> {
         }
         let mut status = reports.iter().map(Status::of).fold(Status::AsExpected, Status::max);
         for (path, format) in outputs() {
-            let output =
-                Output { gadget: &gadgets[0], report: &reports[0], view: arguments.view, settings };
+            let output = Output {
+                gadget: &gadgets[0],
+                report: &reports[0],
+                view: arguments.view,
+                neighbourhood: neighbourhood.as_ref(),
+                bare: arguments.bare,
+                settings,
+            };
             match if several {
                 Ok(as_json())
             } else {

@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use super::{Source, Table, Word, library, rule_file, same_keyword};
 
 /// The keys of a gadget file that have no bearing on its behaviour.
-const DESCRIPTIVE_KEYS: &[&str] = &["name", "source", "origin", "claim", "decoder"];
+const DESCRIPTIVE_KEYS: &[&str] = &["name", "source", "origin", "claim", "decoder", "labels"];
 
 /// The CRC-32 of `text`, in eight hexadecimal digits. It detects accidents, and not forgery.
 pub(crate) fn checksum(text: &str) -> String {

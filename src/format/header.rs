@@ -1,5 +1,7 @@
 //! The keys that every gadget file has, whatever its game.
 
+use std::collections::BTreeMap;
+
 use super::error::Result;
 use super::item::{Item, Table};
 use super::keys::{Key, Keys, ValueKind};
@@ -8,6 +10,9 @@ use super::keys::{Key, Keys, ValueKind};
 pub(crate) const FORMAT: u32 = 1;
 
 const ORIGINS: [&str; 3] = ["published", "rebuilt", "redesigned"];
+
+/// The LaTeX that stands for a name in a `.tex` file.
+pub(crate) type Labels = BTreeMap<String, String>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Header {
@@ -18,6 +23,7 @@ pub(crate) struct Header {
     pub origin: Option<&'static str>,
     /// Its conditions are read when the puzzle is solved, since only the game knows their meaning.
     pub decoder: Option<Table>,
+    pub labels: Labels,
 }
 
 impl Header {
@@ -28,6 +34,7 @@ impl Header {
         Key::text("name", "The gadget's name; by default that of the file."),
         Key::text("source", "Where the gadget comes from."),
         Key::keyword("origin", &ORIGINS, "How close it is to its source."),
+        Key::table("labels", "The LaTeX for each name, in `.tex` files."),
         Key::any("claim", "What the gadget is claimed to do."),
         Key::new(
             "decoder",
@@ -45,7 +52,12 @@ impl Header {
         require_format(file)?;
         let origins = ORIGINS.map(|origin| (origin, origin));
         let stem = file.place.source().path().file_stem().unwrap_or_default();
+        let mut labels = Labels::new();
+        for (name, latex) in file.section("labels")? {
+            labels.insert(name.text.clone(), latex.text()?.to_owned());
+        }
         Ok(Self {
+            labels,
             game: file.require("game")?.text()?.to_owned(),
             name: match file.optional("name", Item::text)? {
                 Some(name) => name.to_owned(),

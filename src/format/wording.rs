@@ -23,7 +23,7 @@ fn meanings(texts: &str) -> Vec<String> {
 /// The values of a file. A text that is not TOML stands for itself.
 fn meaning(text: &str) -> String {
     let Ok(file) = Table::parse(&Source::new(Path::new(""), text)) else { return text.into() };
-    let mut values = file.to_json_without(&["name", "source", "origin"]);
+    let mut values = file.to_json_without(&["name", "source", "origin", "labels"]);
     let claims = values.get_mut("claim").and_then(Value::as_array_mut);
     for claim in claims.into_iter().flatten().filter_map(Value::as_object_mut) {
         claim.retain(|key, _| key != "says" && key != "why");
@@ -42,6 +42,7 @@ mod tests {
         for (old, new, is_same) in [
             ("format", "# A comment.\nformat", true),
             ("'x'", "'z'", true),
+            ("name =", "labels = { a = '$a$' }\nname =", true),
             ("says = 'y'", "says = 'z'\nwhy = 'z'", true),
             ("# .", "# #", false),
             ("solutions = 1", "solutions = 2", false),

@@ -152,6 +152,7 @@ impl Gadget {
             source: None,
             origin: None,
             decoder: None,
+            labels: Default::default(),
         };
         Self {
             header,

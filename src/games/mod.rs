@@ -197,6 +197,7 @@ impl Gadget {
                 source: None,
                 origin: None,
                 decoder: None,
+                labels: Default::default(),
             },
             source: Some(Arc::clone(source)),
             warnings: source.warnings(),

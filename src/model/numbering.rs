@@ -21,4 +21,9 @@ impl<T: Clone + Eq + std::hash::Hash> Numbering<T> {
             self.items.len() as u32 - 1
         })
     }
+
+    /// The number of `item`, if it has one.
+    pub fn get(&self, item: &T) -> Option<u32> {
+        self.numbers.get(item).copied()
+    }
 }

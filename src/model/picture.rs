@@ -6,6 +6,9 @@ use std::ops::{Add, Mul, Sub};
 
 use unicode_width::UnicodeWidthStr;
 
+/// The size of the smallest text in any picture.
+pub(crate) const SMALL_TEXT: f64 = 11.0;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Point {
     pub x: f64,
@@ -98,7 +101,7 @@ pub(crate) struct Term {
 
 impl Term {
     /// The size of a subscript, as a share of its text's.
-    pub const SUBSCRIPT: f64 = 0.75;
+    pub const SUBSCRIPT: f64 = 0.8;
 
     /// An estimate that is wide enough for the common sans-serif fonts.
     pub fn width(&self, size: f64) -> f64 {
@@ -136,6 +139,11 @@ impl From<&str> for Label {
 pub(crate) enum Shape {
     /// A cubic Bézier curve.
     Curve {
+        points: [Point; 4],
+        pen: Pen,
+    },
+    /// The same, with an arrowhead at its last point.
+    Arrow {
         points: [Point; 4],
         pen: Pen,
     },
@@ -177,15 +185,16 @@ impl Shape {
         Self::Text { centre, label, size, colour }
     }
 
-    /// Text of this `size`, or smaller if it would be wider than `room`.
+    /// Text of this `size`, or as small as [`SMALL_TEXT`] if it would be wider than `room`.
     pub fn fitted(centre: Point, text: &str, size: f64, room: f64, colour: Colour) -> Self {
-        Self::text(centre, text, size.min(room / Label::from(text).width(1.0)), colour)
+        let size = size.min(room / Label::from(text).width(1.0));
+        Self::text(centre, text, size.max(SMALL_TEXT), colour)
     }
 
     /// One of its points.
     pub fn anchor(&self) -> Point {
         match self {
-            Self::Curve { points, .. } => points[0],
+            Self::Curve { points, .. } | Self::Arrow { points, .. } => points[0],
             Self::Polygon { corners, .. } => corners.first().copied().unwrap_or_default(),
             Self::Circle { centre, .. }
             | Self::Rectangle { centre, .. }
@@ -197,7 +206,7 @@ impl Shape {
     fn extent(&self) -> Vec<Point> {
         let around = |centre: Point, size: Point| vec![centre - size * 0.5, centre + size * 0.5];
         match self {
-            Self::Curve { points, .. } => {
+            Self::Curve { points, .. } | Self::Arrow { points, .. } => {
                 (0..=8).map(|i| along(points, f64::from(i) / 8.0)).collect()
             }
             Self::Polygon { corners, .. } => corners.clone(),
@@ -211,7 +220,7 @@ impl Shape {
 
     fn shift(&mut self, by: Point) {
         let points = match self {
-            Self::Curve { points, .. } => points.as_mut_slice(),
+            Self::Curve { points, .. } | Self::Arrow { points, .. } => points.as_mut_slice(),
             Self::Polygon { corners, .. } => corners,
             Self::Circle { centre, .. }
             | Self::Rectangle { centre, .. }
@@ -227,6 +236,14 @@ impl Shape {
 pub(crate) fn along([a, b, c, d]: &[Point; 4], t: f64) -> Point {
     let s = 1.0 - t;
     *a * (s * s * s) + *b * (3.0 * s * s * t) + *c * (3.0 * s * t * t) + *d * (t * t * t)
+}
+
+/// The corners of the head of an arrow that is drawn with `pen`, its tip first, and the point at which
+/// the arrow's line ends. The head points away from `behind`.
+pub(crate) fn arrowhead(tip: Point, behind: Point, pen: Pen) -> ([Point; 3], Point) {
+    let back = (behind - tip).unit() * (7.0 + 1.8 * pen.width);
+    let [left, right] = [0.4, -0.4].map(|spread| tip + back + back.left() * spread);
+    ([tip, left, right], tip + back * 0.9)
 }
 
 /// Shapes, drawn in order.
@@ -248,11 +265,8 @@ impl Picture {
         (low, high - low)
     }
 
-    /// Adds `other`, with its top left corner at `corner`.
-    pub fn place(&mut self, mut other: Self, corner: Point) {
-        let by = corner - other.bounds().0;
-        other.0.iter_mut().for_each(|shape| shape.shift(by));
-        self.0.append(&mut other.0);
+    pub fn shift(&mut self, by: Point) {
+        self.0.iter_mut().for_each(|shape| shape.shift(by));
     }
 }
 
@@ -274,7 +288,7 @@ pub(crate) struct DrawnGraph {
 /// How the nodes of a graph get their places.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Placement {
-    /// In rows, by distance from the nodes that are [`Look::Start`].
+    /// In rows, by distance from the nodes that are [`Look::Start`], along links either way.
     #[default]
     Rows,
     /// By the nodes' own positions; the others are placed among them, with the ports outside and

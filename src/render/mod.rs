@@ -31,5 +31,6 @@ pub(crate) mod tex;
 pub(crate) mod text;
 pub(crate) mod words;
 
+pub(crate) use figure::{Arrangement, Figure};
 pub(crate) use format::{Format, View};
 pub(crate) use index::Index;

@@ -1,8 +1,8 @@
 //! Pictures as SVG.
 
-use super::figure::Figure;
-use crate::format::{Error, one_line};
-use crate::model::picture::{Colour, Label, Pen, Point, Shape, Term, point};
+use super::figure::Arrangement;
+use crate::format::one_line;
+use crate::model::picture::{Colour, Label, Pen, Point, Shape, Term, along, arrowhead, point};
 
 const MARGIN: f64 = 14.0;
 const FONT: &str = r#"font-family="Helvetica, Arial, sans-serif" text-anchor="middle""#;
@@ -77,19 +77,20 @@ pub(super) fn track(curve: &[Point; 4]) -> String {
     format!(r#"<path d="M{a} C{b} {c} {d}"/>"#)
 }
 
-pub(crate) fn document(figure: &Figure) -> Result<String, Error> {
-    let picture = figure.picture()?;
-    let [x, y, width, height] = view_box(picture.bounds());
+pub(crate) fn document(arranged: &Arrangement<'_>) -> String {
+    let [x, y, width, height] = view_box(arranged.bounds());
+    let title = match arranged.title {
+        "" => String::new(),
+        title => format!("<title>{}</title>\n", escaped(title)),
+    };
     let mut text = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
          viewBox=\"{x} {y} {width} {height}\" fill=\"{}\" font-size=\"16px\" {FONT}>\n\
-         <title>{}</title>\n\
-         <rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" fill=\"#ffffff\"/>\n",
-        hex(Colour::INK),
-        escaped(&figure.title)
+         {title}<rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" fill=\"#ffffff\"/>\n",
+        hex(Colour::INK)
     );
-    text.extend(picture.0.iter().map(|drawn| shape(drawn, &mut spelled_out) + "\n"));
-    Ok(text + "</svg>\n")
+    text.extend(arranged.shapes().map(|drawn| shape(drawn, &mut spelled_out) + "\n"));
+    text + "</svg>\n"
 }
 
 pub(super) fn shape(shape: &Shape, style: &mut Styler<'_>) -> String {
@@ -100,6 +101,13 @@ pub(super) fn shape(shape: &Shape, style: &mut Styler<'_>) -> String {
         Shape::Curve { points, pen } => {
             let [a, b, c, d] = points.each_ref().map(pair);
             format!(r#"<path d="M{a} C{b} {c} {d}"{}/>"#, style(&paint(None, Some(*pen))))
+        }
+        &Shape::Arrow { mut points, pen } => {
+            let (corners, end) = arrowhead(points[3], along(&points, 0.93), pen);
+            points[3] = end;
+            let head =
+                Shape::Polygon { corners: corners.into(), fill: Some(pen.colour), pen: None };
+            self::shape(&Shape::Curve { points, pen }, style) + &self::shape(&head, style)
         }
         Shape::Polygon { corners, fill, pen } => {
             let corners: Vec<_> = corners.iter().map(pair).collect();

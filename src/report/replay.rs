@@ -123,7 +123,7 @@ impl Trace {
 }
 
 /// Splits each item at spaces and commas, unless it is one move as it stands.
-fn split<'a>(items: &[&'a str], is_move: &dyn Fn(&str) -> bool) -> Vec<&'a str> {
+pub(super) fn split<'a>(items: &[&'a str], is_move: &dyn Fn(&str) -> bool) -> Vec<&'a str> {
     let mut moves = Vec::new();
     for &item in items {
         if is_move(item) {
@@ -298,7 +298,7 @@ impl Replay {
 
 /// The length of the longest prefix of `moves` that an initial state allows, and such a state.
 /// There may be too many initial states to list, so this is a binary search over the length.
-fn longest_legal_prefix(
+pub(super) fn longest_legal_prefix(
     game: &dyn MoveGame,
     start: usize,
     moves: &[Move],

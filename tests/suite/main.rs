@@ -30,6 +30,7 @@ mod ordinary_files;
 mod outputs;
 mod pages;
 mod pencil;
+mod pictures;
 mod puzzles;
 mod reduce;
 mod released;

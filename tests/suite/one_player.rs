@@ -52,7 +52,7 @@ fn a_broken_gadget_fails_with_a_witness_that_replays() {
             .exits(0)
             .prints(&format!("Port moves: {ports}"));
     }
-    // With a gap in its wall, the blue and the red x of the variable block see each other.
+    // With a gap in its wall, the top and the bottom x of the variable block see each other.
     let text = fs::read_to_string("gadgets/shisen_sho/variable.toml").unwrap();
     let (layout, _) = text.split_once("[[claim]]").unwrap();
     let open = layout.replace("# x #", ". x #").replace("p x p", ". x p").replace("q x q", ". x q");

@@ -130,7 +130,8 @@ impl ReportFile {
         if !selection.has(self.format) || !self.suits(gadget) || most_bytes == 0 {
             return Ok(None);
         }
-        let output = Output { gadget, report, view: self.view, settings };
+        let output =
+            Output { gadget, report, view: self.view, neighbourhood: None, bare: false, settings };
         let text = output.document(self.format, home)?;
         Ok(Some(text).filter(|text| text.len() as u64 <= most_bytes))
     }

@@ -33,6 +33,10 @@ const LETTERS: &[u8; 8] = b"RCHWPTLE";
 
 const MAX_PIECES_AT_A_PORT: usize = 8;
 
+pub(super) fn name(rank: Kind) -> &'static str {
+    NAMES[usize::from(rank - 1)].0
+}
+
 pub(super) fn interface(ports: Vec<String>) -> Interface {
     Interface::new(SIDES, NAMES, WOLF, ports, MAX_PIECES_AT_A_PORT)
 }
@@ -56,7 +60,7 @@ impl Piece {
     }
 
     pub fn name(self) -> String {
-        format!("{} {}", SIDES[self.owner as usize], NAMES[usize::from(self.rank - 1)].0)
+        format!("{} {}", SIDES[self.owner as usize], name(self.rank))
     }
 }
 

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::animals::Piece;
+use super::animals::{self, Piece};
 use super::board::{Terrain, TerrainMap, file_name};
 use super::play::Play;
 use super::position::{Location, decode};
 use super::setup::Setup;
 use crate::model::moves::Move;
-use crate::model::picture::{Colour, Drawing, Label, Picture, Point, Shape, pen, point};
+use crate::model::picture::{
+    Colour, Drawing, Label, Picture, Point, SMALL_TEXT, Shape, pen, point,
+};
 use crate::model::scene::{Area, Handle, Scene};
 use crate::model::two_player::{GameInstance, Player};
 
@@ -61,10 +63,15 @@ pub(super) fn picture(setup: &Setup) -> Picture {
 pub(super) fn scene(play: &Play, state: &[u64]) -> Scene {
     let Setup { board, ports, .. } = &*play.setup;
     let mut picture = bare(&play.setup);
+    let (corner, size) = picture.bounds();
+    for (row, line) in legend().iter().enumerate() {
+        let below = corner + point(size.x / 2.0, size.y + SQUARE + 14.0 + 16.0 * row as f64);
+        picture.add(Shape::text(below, line, 12.0, Colour::GREY));
+    }
     let mut queued = vec![0.0; ports.len()];
     let beyond = |port: usize, place: f64| {
         let way = heading(board.outward(ports[port].square).expect("a port is on the edge"));
-        centre(board, ports[port].square) + (way * 2.0 + way.left() * (0.8 * place)) * SQUARE
+        centre(board, ports[port].square) + (way * 2.1 + way.left() * (0.8 * place)) * SQUARE
     };
     for (slot, at) in play.slots.pieces(state) {
         match at {
@@ -96,6 +103,14 @@ pub(super) fn scene(play: &Play, state: &[u64]) -> Scene {
     }
 }
 
+/// What the signs of a picture stand for.
+pub(super) fn legend() -> Vec<String> {
+    let ranks: Vec<_> =
+        animals::RANKS.map(|rank| format!("{rank} {}", animals::name(rank))).collect();
+    let lines = ranks.chunks(4).map(|ranks| ranks.join(", "));
+    lines.chain(["T trap, D den, blue water".into()]).collect()
+}
+
 fn colour(player: Player) -> Colour {
     [Colour::RED, Colour::INK][player as usize]
 }
@@ -122,24 +137,20 @@ fn bare(setup: &Setup) -> Picture {
     for (square, &terrain) in board.squares.iter().enumerate() {
         draw_square(&mut picture, centre(board, square), terrain);
     }
-    // A port's name takes the place of the coordinate that would stand there.
-    let mut taken = Vec::new();
     for port in &setup.ports {
         let outward = board.outward(port.square).expect("a port is on the edge of the board");
         let way = heading(outward);
         let across = way.left() * (SQUARE / 2.0);
         let edge = centre(board, port.square) + way * (SQUARE / 2.0);
         picture.add(Shape::line(edge - across, edge + across, pen(Colour::BLUE, 4.0)));
+        // The name stands beyond the numbers of the ranks and the letters of the files.
         let width = Label::from(port.name.as_str()).width(15.0);
-        let reach = if outward.1 == 0 { width / 2.0 + 8.0 } else { 14.0 };
+        let reach = if outward.1 == 0 { width / 2.0 + 22.0 } else { 27.0 };
         picture.add(Shape::text(edge + way * reach, &port.name, 15.0, Colour::BLUE));
-        taken.push((port.square, outward));
     }
     let mut label = |square: usize, way: (isize, isize), text: &str| {
-        if !taken.contains(&(square, way)) {
-            let at = centre(board, square) + heading(way) * (SQUARE * 0.8);
-            picture.add(Shape::text(at, text, 10.0, Colour::GREY));
-        }
+        let at = centre(board, square) + heading(way) * (SQUARE * 0.85);
+        picture.add(Shape::text(at, text, SMALL_TEXT, Colour::GREY));
     };
     for rank in 0..board.height() {
         label(rank * board.width, (-1, 0), &(rank + 1).to_string());

@@ -133,6 +133,10 @@ impl TwoPlayerGame for DouShouQi {
         Drawing::Picture(drawing::picture(&self.setup))
     }
 
+    fn legend(&self) -> Vec<String> {
+        drawing::legend()
+    }
+
     fn board(&self) -> Option<String> {
         let pieces =
             self.setup.pieces.iter().map(|&(square, piece)| (piece, Location::Square(square)));

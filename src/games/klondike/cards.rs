@@ -73,6 +73,15 @@ impl Deck {
         }
     }
 
+    /// [`Deck::name`], with the sign of a suit that has one in place of its letter.
+    pub fn face(&self, card: Card) -> String {
+        let (name, suit) = (self.name(card), self.suits[card.suit].name.as_str());
+        match SIGNS.iter().find(|(_, letter)| *letter == suit) {
+            Some((sign, _)) => name.replacen(suit, sign, 1),
+            None => name,
+        }
+    }
+
     pub fn suit(&self, name: &str) -> Option<usize> {
         let name = name.trim_end_matches('\u{fe0f}');
         let name = SIGNS.iter().find(|(sign, _)| *sign == name).map_or(name, |(_, letter)| letter);

@@ -52,6 +52,8 @@ pub(super) fn text(game: &Klondike, position: &Position) -> String {
 
 struct Canvas<'a> {
     game: &'a Klondike,
+    /// For each port, whether it has moved.
+    moved: &'a [bool],
     picture: Picture,
     handles: Vec<Handle>,
     /// For each piece, the moves that put another on it.
@@ -69,7 +71,8 @@ pub(super) fn scene(game: &Klondike, position: &Position) -> Scene {
             .for_each(|(index, &parent)| onto[parent].push(Action::Of(piece, Step::Onto(index))));
     }
     let (picture, handles, corner, bottom) = Default::default();
-    let mut canvas = Canvas { game, picture, handles, onto, corner, bottom };
+    let mut canvas =
+        Canvas { game, moved: &position.moved, picture, handles, onto, corner, bottom };
     let all = |step| (0..game.pieces()).map(move |piece| Action::Of(piece, step));
     if !game.deal.deck.offsets {
         for (suit, pile) in position.foundations.iter().enumerate() {
@@ -177,10 +180,16 @@ impl Canvas<'_> {
         }
     }
 
-    /// A face-down card is grey, but shows its face: the player knows them all.
+    /// A face-down card is grey, but shows its face: the player knows them all. A used key is dashed.
     fn card(&mut self, piece: usize, centre: Point, face_down: bool) {
         let (port, card) = (self.game.ports.at(piece), self.game.deal.cards[piece]);
-        let outline = port.map_or(pen(Colour::INK, 1.0), |port| pen(port.role.colours().1, 2.0));
+        let mut outline =
+            port.map_or(pen(Colour::INK, 1.0), |port| pen(port.role.colours().1, 2.0));
+        let is_used = port.is_some_and(|port| port.role == Role::Key)
+            && self.game.ports.of(piece).is_some_and(|port| self.moved[port]);
+        if is_used {
+            outline = Pen { dashed: true, ..pen(Colour::GREY, 1.0) };
+        }
         let fill = Some(if face_down { BACK } else { Colour::WHITE });
         self.picture.add(Shape::Rectangle {
             centre,
@@ -189,16 +198,20 @@ impl Canvas<'_> {
             fill,
             pen: Some(outline),
         });
-        let name = self.game.piece_name(piece);
+        let deck = &self.game.deal.deck;
         let (name, colour) = match card {
-            Some(card) if self.game.deal.deck.suits[card.suit].red => (name, Colour::RED),
-            Some(_) => (name, Colour::INK),
-            None => (format!("key {name}"), outline.colour),
+            Some(card) if deck.suits[card.suit].red => (deck.face(card), Colour::RED),
+            Some(card) => (deck.face(card), Colour::INK),
+            None => {
+                let word = if is_used { "used" } else { "key" };
+                (format!("{word} {}", self.game.piece_name(piece)), outline.colour)
+            }
         };
         let head = centre - point(0.0, (CARD.y - STEP) / 2.0 - 1.0);
         self.picture.add(Shape::fitted(head, &name, 14.0, CARD.x - 4.0, colour));
-        if let Some(port) = port.filter(|port| port.role == Role::Lock) {
-            let caption = format!("lock {}", port.name);
+        if let Some(port) = port.filter(|_| card.is_some()) {
+            let caption =
+                format!("{} {}", if is_used { "used" } else { port.role.name() }, port.name);
             self.picture.add(Shape::fitted(
                 centre + point(0.0, 8.0),
                 &caption,

@@ -46,8 +46,10 @@ pub(super) fn text(game: &Mahjong, state: &[u64]) -> String {
 }
 
 pub(super) fn geometry(game: &Mahjong) -> Geometry {
-    let at = |&(_, x, row): &(usize, i64, i64)| point(x as f64 * TILE.x, row as f64 * TILE.y) * 0.5;
-    let size = TILE - point(2.0, 2.0);
+    let pitch = point(TILE.x.max(game.tiles().drawn_width()), TILE.y);
+    let at =
+        |&(_, x, row): &(usize, i64, i64)| point(x as f64 * pitch.x, row as f64 * pitch.y) * 0.5;
+    let size = pitch - point(2.0, 2.0);
     let mut geometry = Geometry {
         backdrop: Picture::default(),
         centres: vec![Point::default(); game.spots.len()],
@@ -61,7 +63,7 @@ pub(super) fn geometry(game: &Mahjong) -> Geometry {
             let both = |a: Point, b: Point| point(pick(a.x, b.x), pick(a.y, b.y));
             tiles.iter().map(at).reduce(both).unwrap_or_default()
         };
-        (corner(f64::min) - TILE * 0.5, corner(f64::max) - corner(f64::min) + TILE)
+        (corner(f64::min) - pitch * 0.5, corner(f64::max) - corner(f64::min) + pitch)
     };
     let whole = bounds(&all);
     let (mut corner, mut bottom) = (Point::default(), 0.0_f64);

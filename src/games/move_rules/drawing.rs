@@ -8,7 +8,7 @@ use super::measure::Journey;
 use super::notation::{Attempt, Site};
 use super::style::{self, Figure, Style};
 use super::vocabulary::WordId;
-use crate::model::board::drawing::{CELL, RULING, SHADE, centre, square, tag};
+use crate::model::board::drawing::{CELL, RULING, SHADE, centre, name_parts, square, tag};
 use crate::model::board::{Grid, Side, Spot};
 use crate::model::condition::Condition;
 use crate::model::guarded::GuardedSystem;
@@ -158,7 +158,7 @@ fn add_shape(picture: &mut Picture, spots: &[Spot], colour: Colour) {
     }
 }
 
-/// Outlines the cells of each port, and writes the names of ports and cells in corners.
+/// Outlines the cells of each port, and writes the names of ports, cells and parts.
 fn annotate(game: &BoardGame, grid: &GridCells, picture: &mut Picture) {
     let mut labels: BTreeMap<_, _> =
         grid.board.labels().into_iter().map(|(at, it)| (at, (it, Colour::GREY))).collect();
@@ -180,6 +180,7 @@ fn annotate(game: &BoardGame, grid: &GridCells, picture: &mut Picture) {
     {
         tag(picture, centre(spot) + point(-0.33, -0.33) * CELL, name, colour);
     }
+    name_parts(picture, &grid.board);
 }
 
 fn drawn_graph(game: &BoardGame, graph: &Graph) -> ConditionalGraph {

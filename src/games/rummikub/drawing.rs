@@ -40,9 +40,18 @@ pub(super) fn text(game: &Rummikub, solution: Option<&[bool]>) -> String {
     rows(game, solution).into_iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
+/// Below a solution, each port's tile stands with the port's name and state.
 pub(super) fn picture(game: &Rummikub, solution: Option<&[bool]>) -> Picture {
     let mut picture = Picture::default();
-    for (row, (caption, tiles)) in rows(game, solution).into_iter().enumerate() {
+    let mut rows = rows(game, solution);
+    if let Some(solution) = solution {
+        for port in &game.ports {
+            let Some(tile) = game.table.names[&port.name] else { continue };
+            let state = port.states[port.state_in(solution)].0;
+            rows.push((format!("{} {state}", port.name), vec![tile]));
+        }
+    }
+    for (row, (caption, tiles)) in rows.into_iter().enumerate() {
         let y = 46.0 * row as f64;
         if !caption.is_empty() {
             let width = Label::from(caption.as_str()).width(13.0);

@@ -88,7 +88,8 @@ impl PairRules for ShisenSho {
 
     fn geometry(&self) -> Geometry {
         let mut picture = Picture::default();
-        let at = |[row, column]: Square| point(column as f64, row as f64) * CELL;
+        let width = CELL.max(self.tiles().drawn_width());
+        let at = |[row, column]: Square| point(column as f64 * width, row as f64 * CELL);
         let [rows, columns] = self.grid.size.map(|size| size - 2);
         picture.add(Shape::Rectangle {
             centre: (at([1, 1]) + at([rows, columns])) * 0.5,
@@ -102,7 +103,7 @@ impl PairRules for ShisenSho {
         for (number, square) in numbers {
             picture.add(Shape::text(at(square), &number.to_string(), 11.0, Colour::GREY));
         }
-        let size = point(CELL - 2.0, CELL - 2.0);
+        let size = point(width - 2.0, CELL - 2.0);
         for square in
             self.grid.rows().flatten().filter(|&square| self.grid.get(square) == Cell::Wall)
         {

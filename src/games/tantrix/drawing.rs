@@ -44,6 +44,9 @@ pub(super) fn picture(game: &Tantrix, solution: Option<&[bool]>) -> Picture {
     for (spot, name) in game.board.labels() {
         tag(&mut picture, centre(spot) + point(-0.68 * RADIUS, 0.0), name, Colour::GREY);
     }
+    for (name, spot) in game.board.part_labels() {
+        tag(&mut picture, centre(spot) + point(0.0, 0.5 * RADIUS), name, Colour::INK);
+    }
     for (port, &(spot, side)) in game.ports.iter().zip(&game.port_edges) {
         let at = centre(spot) + towards(side) * 1.55;
         picture.add(Shape::text(at, &port.name, 13.0, Colour::INK));

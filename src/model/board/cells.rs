@@ -113,6 +113,21 @@ impl<C> Board<C> {
         labels
     }
 
+    /// The name of each part, and the spot in the middle of the part's named cells.
+    pub fn part_labels(&self) -> Vec<(&str, Spot)> {
+        let mut parts = BTreeMap::<_, Vec<Spot>>::new();
+        for (name, mark) in &self.marks {
+            if let Some((part, _)) = name.split_once('.') {
+                parts.entry(part).or_default().extend(&mark.spots);
+            }
+        }
+        let middle = |spots: Vec<Spot>| {
+            let (low, high) = bounds(spots.into_iter());
+            Spot::new((low.row + high.row) / 2, (low.column + high.column) / 2)
+        };
+        parts.into_iter().map(|(part, spots)| (part, middle(spots))).collect()
+    }
+
     /// The rows of its picture: `word` of each place, and then the place's label.
     pub fn words(&self, word: impl Fn(Option<&C>) -> String) -> Vec<Vec<String>> {
         let (labels, last) = (self.labels(), self.last());

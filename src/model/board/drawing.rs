@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Board, Grid, Side, Spot};
 use crate::model::constraint_puzzle::Port;
-use crate::model::picture::{Colour, Pen, Picture, Point, Shape, pen, point};
+use crate::model::picture::{Colour, Pen, Picture, Point, SMALL_TEXT, Shape, pen, point};
 
 /// The side of a cell.
 pub(crate) const CELL: f64 = 36.0;
@@ -33,7 +33,7 @@ pub(crate) fn clue(spot: Spot, text: &str, colour: Colour) -> Shape {
 }
 
 /// Outlines each port within its cells, and writes names in the corners of cells. An area is named
-/// once.
+/// once, and so is each part.
 pub(crate) fn annotate<C>(picture: &mut Picture, ports: &[Port], board: &Board<C>) {
     const INSET: f64 = 3.0;
     let mut coloured = BTreeSet::new();
@@ -60,14 +60,20 @@ pub(crate) fn annotate<C>(picture: &mut Picture, ports: &[Port], board: &Board<C
         let colour = if coloured.contains(name) { Colour::BLUE } else { Colour::GREY };
         tag(picture, centre(spot) + point(-0.33, -0.33) * CELL, name, colour);
     }
+    name_parts(picture, board);
+}
+
+pub(crate) fn name_parts<C>(picture: &mut Picture, board: &Board<C>) {
+    for (name, spot) in board.part_labels() {
+        tag(picture, centre(spot) + point(0.0, 0.5 * CELL), name, Colour::INK);
+    }
 }
 
 /// A small name on a white ground, which can be read on any cell.
 pub(crate) fn tag(picture: &mut Picture, centre: Point, name: &str, colour: Colour) {
-    const SIZE: f64 = 9.0;
     let label = crate::model::picture::Label::from(name);
-    let size = point(label.width(SIZE) + 4.0, SIZE + 2.0);
+    let size = point(label.width(SMALL_TEXT) + 4.0, SMALL_TEXT + 2.0);
     let (fill, pen) = (Some(Colour::WHITE), Some(pen(colour, 0.5)));
     picture.add(Shape::Rectangle { centre, size, rounding: 3.0, fill, pen });
-    picture.add(Shape::Text { centre, label, size: SIZE, colour });
+    picture.add(Shape::Text { centre, label, size: SMALL_TEXT, colour });
 }

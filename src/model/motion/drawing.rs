@@ -110,7 +110,7 @@ pub(crate) fn boxes(table: &MotionTable, start: u32) -> (Picture, Vec<(Point, Po
             let is_two_way =
                 transitions.iter().any(|it| (it.exit, it.entrance) == (entrance, exit));
             let curve = arrow(ports[entrance as usize], ports[exit as usize], is_two_way);
-            add_arrow(&mut picture, curve);
+            picture.add(Shape::Arrow { points: curve, pen: pen(Colour::INK, 1.3) });
             let next: Vec<_> =
                 alike.iter().map(|it| table.states[it.to as usize].as_str()).collect();
             marks.push((curve, entrance == exit, next.join(", ")));
@@ -169,15 +169,6 @@ fn arrow(
     let reach = (to - from).length() * if inward == back { 0.6 } else { 0.35 };
     let aside = (to - from).unit().left() * if is_two_way { -15.0 } else { 0.0 };
     [start, from + inward * reach + aside, to + back * reach + aside, end]
-}
-
-fn add_arrow(picture: &mut Picture, points: [Point; 4]) {
-    let tip = points[3];
-    let back = (along(&points, 0.93) - tip).unit();
-    let corners =
-        vec![tip, tip + back * 10.0 + back.left() * 4.0, tip + back * 10.0 - back.left() * 4.0];
-    picture.add(Shape::Curve { points, pen: pen(Colour::INK, 1.3) });
-    picture.add(Shape::Polygon { corners, fill: Some(Colour::INK), pen: None });
 }
 
 /// Puts each text on its curve, where it is farthest from the other curves and the earlier texts.

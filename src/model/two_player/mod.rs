@@ -114,6 +114,11 @@ pub(crate) trait TwoPlayerGame: Send + Sync {
     /// The gadget before anything has arrived.
     fn draw(&self) -> Drawing;
 
+    /// Lines that explain the signs of that drawing.
+    fn legend(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The gadget as text for the terminal, in a game with a board.
     fn board(&self) -> Option<String> {
         None

@@ -3,11 +3,12 @@
 //! The ports stand round a circle, and Tutte's barycentric method puts the rest between them, which
 //! gives most planar gadgets a drawing without crossings. Stress majorization (Gansner, Koren and
 //! North, "Graph Drawing by Stress Majorization") then evens it out, by steps that add no crossing,
-//! and `spread` makes room for the labels.
+//! and `spread` makes room for the labels. If a planar graph is left with a crossing, the same steps
+//! begin again from the drawing of `planar`, and may then add none.
 
 use super::labels::extent;
 use super::spread::{Spread, clearance, cross};
-use super::{distances, neighbours, size};
+use super::{distances, neighbours, planar, size};
 use crate::format::Error;
 use crate::model::picture::{DrawnGraph, Look, Point, point};
 
@@ -19,7 +20,7 @@ const MOST_UNPLACED: usize = 2_000;
 /// How many pairs of nodes may be examined in all. This sets the number of sweeps and of attempts.
 const EFFORT: usize = 30_000_000;
 
-pub(in crate::render) fn places(graph: &DrawnGraph) -> Result<Vec<Point>, Error> {
+pub(super) fn places(graph: &DrawnGraph) -> Result<Vec<Point>, Error> {
     let neighbours = neighbours(graph);
     let is_port = |node: usize| matches!(graph.nodes[node].look, Look::Outside(_));
     let pinned = pinned(graph);
@@ -56,7 +57,7 @@ pub(in crate::render) fn places(graph: &DrawnGraph) -> Result<Vec<Point>, Error>
     Ok(places)
 }
 
-fn mean(points: impl IntoIterator<Item = Point>) -> Point {
+pub(super) fn mean(points: impl IntoIterator<Item = Point>) -> Point {
     let (sum, count) =
         points.into_iter().fold((Point::default(), 0.0_f64), |(sum, n), p| (sum + p, n + 1.0));
     sum * (1.0 / count.max(1.0))
@@ -77,19 +78,24 @@ fn pinned(graph: &DrawnGraph) -> Vec<Option<Point>> {
     graph.nodes.iter().map(|node| node.at.map(|at| point(at.x, -at.y) * scale)).collect()
 }
 
+/// One of `count` directions that go clockwise from the top.
+pub(super) fn circle(place: usize, count: usize) -> Point {
+    let turn = std::f64::consts::TAU * place as f64 / count as f64;
+    // The parts are rounded, because libraries differ in the last bits of a sine.
+    let rounded = |value: f64| (value * 4096.0).round() / 4096.0;
+    point(rounded(turn.sin()), -rounded(turn.cos()))
+}
+
 /// The ports, and directions for them that go clockwise from the top.
 fn ring(graph: &DrawnGraph) -> Vec<(usize, Point)> {
     let ports =
         graph.nodes.iter().enumerate().filter(|(_, node)| matches!(node.look, Look::Outside(_)));
-    let count = ports.clone().count() as f64;
-    // Rounded, because libraries differ in the last bits of a sine.
-    let rounded = |value: f64| (value * 4096.0).round() / 4096.0;
-    let way = |turn: f64| point(rounded(turn.sin()), -rounded(turn.cos()));
+    let count = ports.clone().count();
     let sided = ports.clone().all(|(_, node)| matches!(node.look, Look::Outside(Some(_))));
     let direction =
         |(place, (port, node)): (usize, (usize, &crate::model::picture::Node))| match node.look {
             Look::Outside(Some(side)) if sided => (port, point(side.x, -side.y).unit()),
-            _ => (port, way(std::f64::consts::TAU * place as f64 / count)),
+            _ => (port, circle(place, count)),
         };
     ports.enumerate().map(direction).collect()
 }
@@ -100,6 +106,8 @@ struct Relaxation<'a> {
     pinned: &'a [Option<Point>],
     /// The distance that each pair of nodes should have.
     wanted: Vec<Vec<f64>>,
+    /// Whether a crossing outweighs any number of other faults.
+    forbids_crossings: bool,
 }
 
 impl<'a> Relaxation<'a> {
@@ -113,11 +121,12 @@ impl<'a> Relaxation<'a> {
             let steps = distances(neighbours, [node]).into_iter();
             steps.map(|steps| LINK * steps.map_or(apart, |steps| steps as f64)).collect()
         };
-        Self { graph, neighbours, pinned, wanted: (0..pinned.len()).map(from).collect() }
+        let wanted = (0..pinned.len()).map(from).collect();
+        Self { graph, neighbours, pinned, wanted, forbids_crossings: false }
     }
 
     /// Of several attempts, the first with the fewest crossings and collisions.
-    fn best(&self) -> Vec<Point> {
+    fn best(mut self) -> Vec<Point> {
         let pairs = self.pinned.len() * (self.pinned.len() + 6 * self.graph.links.len());
         let sweeps = (EFFORT / pairs.max(1)).max(4);
         let attempts = (0..(sweeps / 120).clamp(1, 12)).map(|attempt| {
@@ -135,7 +144,30 @@ impl<'a> Relaxation<'a> {
         };
         let mut places = attempts.min_by_key(faults).expect("there is an attempt");
         self.spread(&mut places);
+        let ports: Vec<_> = ring(self.graph).into_iter().map(|(port, _)| port).collect();
+        if self.pinned.iter().all(Option::is_none)
+            && self.has_crossing(&places)
+            && let Some(planar) = planar::places(self.neighbours, &ports, &self.wanted)
+        {
+            self.forbids_crossings = true;
+            places = planar.into_iter().map(|place| place * (2.0 * self.radius())).collect();
+            (0..sweeps.min(120)).for_each(|_| self.sweep(&mut places, true));
+            self.spread(&mut places);
+        }
         places
+    }
+
+    /// The radius of the circle on which the ports begin.
+    fn radius(&self) -> f64 {
+        LINK * (0.5 + 0.7 * (self.pinned.len() as f64).sqrt())
+    }
+
+    fn has_crossing(&self, places: &[Point]) -> bool {
+        let links = || self.graph.links.iter().map(|link| [link.from, link.to]);
+        links().any(|one| {
+            let mut apart = links().filter(|other| !other.iter().any(|end| one.contains(end)));
+            apart.any(|other| cross(one.map(|node| places[node]), other.map(|node| places[node])))
+        })
     }
 
     /// Makes room for the labels. If no node is pinned, the links grow to fit their names.
@@ -145,13 +177,15 @@ impl<'a> Relaxation<'a> {
         let longest = names.fold(0.0, f64::max).min(LINK);
         let link = if movable.len() == places.len() { LINK + longest / 2.0 } else { LINK };
         places.iter_mut().for_each(|place| *place = *place * (link / LINK));
-        Spread { graph: self.graph, neighbours: self.neighbours, link }.improve(places, &movable);
+        let crossing = if self.forbids_crossings { 1e9 } else { 60.0 };
+        Spread { graph: self.graph, neighbours: self.neighbours, link, crossing }
+            .improve(places, &movable);
     }
 
     /// Fixes the ports on a circle, and puts each other node near the mean of its neighbours.
     fn barycentric(&self, seed: u64) -> Vec<Point> {
         let mut random = fastrand::Rng::with_seed(seed);
-        let radius = LINK * (0.5 + 0.7 * (self.pinned.len() as f64).sqrt());
+        let radius = self.radius();
         let middle = mean(self.pinned.iter().flatten().copied());
         let mut fixed = self.pinned.to_vec();
         ring(self.graph)
@@ -201,14 +235,15 @@ impl<'a> Relaxation<'a> {
         let grazes = |a: usize, b: usize, c: usize| {
             c != a && c != b && clearance(places[a], places[b], places[c]) < 22.0
         };
-        let mut count = 0;
+        let (mut count, weight) = (0, if self.forbids_crossings { 1 << 16 } else { 4 });
         for link in &self.graph.links {
             let (c, d) = (link.from, link.to);
             count += usize::from(grazes(c, d, node));
             for &other in &self.neighbours[node] {
                 let apart = ![c, d].contains(&node) && ![c, d].contains(&other);
                 let crosses = cross([places[node], places[other]], [places[c], places[d]]);
-                count += 4 * usize::from(apart && crosses) + usize::from(grazes(node, other, c));
+                count +=
+                    weight * usize::from(apart && crosses) + usize::from(grazes(node, other, c));
             }
         }
         count

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{SMALL_TEXT, TEXT, size};
+use super::{SMALL_TEXT, TEXT};
 use crate::model::picture::{DrawnGraph, Label, Link, Look, Placement, Point, along, point};
 
 /// The side of a cell of the grid, and the distance between the samples of a link, in pixels.
@@ -13,7 +13,8 @@ const MOST_SAMPLED: usize = 3_000;
 const MOST_SAMPLES: f64 = 120.0;
 
 /// The middle of each link's label, and of each vertex's.
-pub(super) struct Labels {
+#[derive(Clone)]
+pub(in crate::render) struct Labels {
     pub links: Vec<Point>,
     pub nodes: Vec<Point>,
 }
@@ -91,6 +92,7 @@ fn of_link(id: usize, link: &Link, curve: &[Point; 4], placement: Placement) -> 
     let size = extent(&link.label);
     let shares: &[f64] = match placement {
         _ if link.label.is_empty() => &[],
+        Placement::Rows if curve[0].y == curve[3].y => &[0.5, 0.4, 0.6, 0.3, 0.7],
         Placement::Rows if !link.heads[0] => &[0.3, 0.22, 0.4, 0.5, 0.6, 0.7],
         _ => &[0.5, 0.4, 0.6, 0.3, 0.7],
     };
@@ -122,10 +124,15 @@ fn of_vertex(lines: &[Label], centre: Point, radius: f64) -> Candidates {
     Candidates { size, places: places.collect(), across: None }
 }
 
-pub(super) fn place(graph: &DrawnGraph, places: &[Point], curves: &[[Point; 4]]) -> Labels {
+pub(super) fn place(
+    graph: &DrawnGraph,
+    places: &[Point],
+    sizes: &[Point],
+    curves: &[[Point; 4]],
+) -> Labels {
     let mut index = SpatialIndex::default();
-    for (node, &centre) in graph.nodes.iter().zip(places) {
-        index.add(Obstacle { centre, size: size(node), owner: Owner::Node });
+    for (&size, &centre) in sizes.iter().zip(places) {
+        index.add(Obstacle { centre, size, owner: Owner::Node });
     }
     for (id, curve) in curves.iter().enumerate().filter(|_| curves.len() <= MOST_SAMPLED) {
         let length: f64 = curve.windows(2).map(|leg| (leg[1] - leg[0]).length()).sum();

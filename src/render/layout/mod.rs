@@ -3,8 +3,10 @@
 //! A picture must have the same bytes on every machine, so a layout uses only arithmetic that all
 //! round alike, and seeded random numbers.
 
-pub(super) mod free;
+mod curves;
+mod free;
 mod labels;
+mod planar;
 mod rows;
 mod spread;
 
@@ -12,34 +14,47 @@ use rustc_hash::FxHashMap;
 
 use crate::format::Error;
 use crate::model::picture::{
-    Colour, DrawnGraph, Link, Look, Node, Pen, Picture, Placement, Point, Shape, along, pen, point,
+    Colour, DrawnGraph, Link, Look, Node, Picture, Placement, Point, SMALL_TEXT, Shape, along,
+    arrowhead, pen, point,
 };
 
-const TEXT: f64 = 14.0;
+pub(super) const TEXT: f64 = 14.0;
 const LINE: f64 = 21.0;
-const SMALL_TEXT: f64 = 11.0;
 
 /// Where the nodes, links and labels of a graph go. It can be reused to draw the same graph with
 /// other colours and arrowheads.
+#[derive(Clone)]
 pub(super) struct Layout {
     places: Vec<Point>,
+    sizes: Vec<Point>,
     pub curves: Vec<[Point; 4]>,
-    labels: labels::Labels,
+    pub labels: labels::Labels,
 }
 
 impl Layout {
     pub fn of(graph: &DrawnGraph) -> Result<Self, Error> {
-        let places = match graph.placement {
-            Placement::Rows => rows::places(graph),
-            Placement::Free => free::places(graph)?,
+        let (places, sizes, curves) = match graph.placement {
+            Placement::Rows => rows::layout(graph),
+            Placement::Free => {
+                let places = free::places(graph)?;
+                let curves = curves::between(graph, &places);
+                (places, graph.nodes.iter().map(size).collect(), curves)
+            }
         };
-        let curves = curves(graph, &places);
-        Ok(Self { labels: labels::place(graph, &places, &curves), places, curves })
+        let labels = labels::place(graph, &places, &sizes, &curves);
+        Ok(Self { places, sizes, curves, labels })
+    }
+
+    pub fn shift(&mut self, by: Point) {
+        let labels = self.labels.links.iter_mut().chain(&mut self.labels.nodes);
+        for place in self.places.iter_mut().chain(self.curves.iter_mut().flatten()).chain(labels) {
+            *place = *place + by;
+        }
     }
 
     /// The middle and the size of a node.
-    pub fn node_box(&self, graph: &DrawnGraph, node: usize) -> (Point, Point) {
-        (self.places[node], size(&graph.nodes[node]))
+    pub fn node_box(&self, node: usize) -> (Point, Point) {
+        (self.places[node], self.sizes[node])
     }
 
     pub fn draw(&self, graph: &DrawnGraph) -> Picture {
@@ -71,7 +86,8 @@ impl Layout {
     /// `node` in the place of the node with this number.
     pub fn node(&self, id: usize, node: &Node) -> Picture {
         let mut picture = Picture::default();
-        draw_node(&mut picture, node, self.places[id], self.labels.nodes[id]);
+        let size = if node.look == Look::Part { size(node) } else { self.sizes[id] };
+        draw_node(&mut picture, node, (self.places[id], size), self.labels.nodes[id]);
         picture
     }
 }
@@ -86,46 +102,6 @@ fn size(node: &Node) -> Point {
     }
 }
 
-/// Where a ray from the middle of a node leaves it.
-fn rim(node: &Node, centre: Point, towards: Point) -> Point {
-    let (way, half) = ((towards - centre).unit(), size(node) * 0.5);
-    centre
-        + way
-            * match node.look {
-                Look::Vertex(radius) | Look::Disc(radius, _) => radius,
-                _ => (half.x / way.x.abs().max(1e-9)).min(half.y / way.y.abs().max(1e-9)),
-            }
-}
-
-/// A curve for each link. Links between the same two nodes bow apart.
-fn curves(graph: &DrawnGraph, places: &[Point]) -> Vec<[Point; 4]> {
-    let ends = |link: &Link| (link.from.min(link.to), link.from.max(link.to));
-    let mut parallel = FxHashMap::<_, (f64, f64)>::default();
-    graph.links.iter().for_each(|link| parallel.entry(ends(link)).or_default().0 += 1.0);
-    let curve = |link: &Link| {
-        let (count, drawn) = parallel.get_mut(&ends(link)).expect("every link was counted");
-        let (from, to) = (places[link.from], places[link.to]);
-        let (tail, head) = (&graph.nodes[link.from], &graph.nodes[link.to]);
-        let bow = (*drawn - (*count - 1.0) / 2.0) * if link.from < link.to { 30.0 } else { -30.0 };
-        *drawn += 1.0;
-        let [first, second] = if link.from == link.to {
-            let reach = size(tail).x / 2.0 + 24.0 + 18.0 * *drawn;
-            [from + point(reach, -0.2 * reach), from + point(0.2 * reach, -reach)]
-        } else if graph.placement == Placement::Rows && *count == 1.0 {
-            return rows::curve([from, to], [size(tail), size(head)]);
-        } else {
-            let aside = (to - from).unit().left() * bow;
-            [1.0, 2.0].map(|third| from + (to - from) * (third / 3.0) + aside)
-        };
-        let (start, end) = (rim(tail, from, first), rim(head, to, second));
-        match bow == 0.0 && link.from != link.to {
-            true => straight(start, end),
-            false => [start, first, second, end],
-        }
-    };
-    graph.links.iter().map(curve).collect()
-}
-
 fn straight(from: Point, to: Point) -> [Point; 4] {
     [0.0, 1.0, 2.0, 3.0].map(|third| from + (to - from) * (third / 3.0))
 }
@@ -134,31 +110,31 @@ fn draw_link(picture: &mut Picture, link: &Link, mut curve: [Point; 4]) {
     for (side, (tip, behind)) in
         [(0, 1), (3, 2)].into_iter().enumerate().filter(|&(side, _)| link.heads[side])
     {
-        let Pen { colour, width, .. } = link.pens[side];
-        let back = (curve[behind] - curve[tip]).unit() * (7.0 + 1.8 * width);
-        let corners = [0.4, -0.4].map(|spread| curve[tip] + back + back.left() * spread);
-        picture.add(Shape::Polygon {
-            corners: vec![curve[tip], corners[0], corners[1]],
-            fill: Some(colour),
-            pen: None,
-        });
-        curve[tip] = curve[tip] + back * 0.9;
+        let (corners, end) = arrowhead(curve[tip], curve[behind], link.pens[side]);
+        let fill = Some(link.pens[side].colour);
+        picture.add(Shape::Polygon { corners: corners.into(), fill, pen: None });
+        curve[tip] = end;
     }
     if link.pens[0] == link.pens[1] {
         return picture.add(Shape::Curve { points: curve, pen: link.pens[0] });
     }
-    let [a, b, c, d] = curve;
-    let middle = along(&curve, 0.5);
+    for (points, pen) in halves(curve).into_iter().zip(link.pens) {
+        picture.add(Shape::Curve { points, pen });
+    }
+}
+
+/// The two halves of a curve, each from its end to the middle.
+pub(super) fn halves(curve: [Point; 4]) -> [[Point; 4]; 2] {
+    let ([a, b, c, d], middle) = (curve, along(&curve, 0.5));
     let half = |a: Point, b: Point, c: Point| [a, (a + b) * 0.5, (a + b * 2.0 + c) * 0.25, middle];
-    picture.add(Shape::Curve { points: half(a, b, c), pen: link.pens[0] });
-    picture.add(Shape::Curve { points: half(d, c, b), pen: link.pens[1] });
+    [half(a, b, c), half(d, c, b)]
 }
 
 /// `beside` is where the name of a vertex goes. Other nodes have their text inside them.
-fn draw_node(picture: &mut Picture, node: &Node, centre: Point, beside: Point) {
+fn draw_node(picture: &mut Picture, node: &Node, (centre, size): (Point, Point), beside: Point) {
     let boxed = |fill, line, width| Shape::Rectangle {
         centre,
-        size: size(node),
+        size,
         rounding: 7.0,
         fill: Some(fill),
         pen: Some(pen(line, width)),
@@ -196,6 +172,19 @@ fn draw_node(picture: &mut Picture, node: &Node, centre: Point, beside: Point) {
             colour: Colour::INK,
         });
     }
+}
+
+/// For each link, its place among the links between the same two nodes, and their number.
+fn ranks(graph: &DrawnGraph) -> Vec<(f64, f64)> {
+    let ends = |link: &Link| (link.from.min(link.to), link.from.max(link.to));
+    let mut counts = FxHashMap::<_, f64>::default();
+    let rank = |link| {
+        let count = counts.entry(ends(link)).or_default();
+        *count += 1.0;
+        *count - 1.0
+    };
+    let ranks: Vec<_> = graph.links.iter().map(rank).collect();
+    ranks.into_iter().zip(&graph.links).map(|(rank, link)| (rank, counts[&ends(link)])).collect()
 }
 
 /// For each node, the other ends of its links.

@@ -1,31 +1,144 @@
 //! Lays a diagram out in rows, by distance from its starts.
+//!
+//! Distance counts links in either direction, so a link joins two boxes of one row or of adjacent
+//! rows. The boxes of a row are equally high, and each link stays in the gap between two rows. So no
+//! link runs behind a box. Each end of a link has a place of its own on the side of its box.
 
-use super::{distances, neighbours, size, straight};
-use crate::model::picture::{DrawnGraph, Look, Point, point};
+use super::{neighbours, ranks, size, straight};
+use crate::model::picture::{DrawnGraph, Link, Look, Point, point};
 
 const GAP: Point = Point { x: 24.0, y: 58.0 };
+/// A gap grows with the width that its links span, up to this height.
+const MAX_GAP: f64 = 400.0;
+/// A box grows until the ends of its links are this far apart, up to a width of `MAX_GROWN`.
+const END_SPACING: f64 = 15.0;
+const MAX_GROWN: f64 = 300.0;
 const SWEEPS: usize = 12;
 /// `untangle` skips a longer row, since its time grows with the square of the length.
 const MOST_SIFTED: usize = 40;
 
-pub(super) fn places(graph: &DrawnGraph) -> Vec<Point> {
-    let mut next = vec![Vec::new(); graph.nodes.len()];
-    for link in &graph.links {
-        next[link.from].push(link.to);
-        next[link.to].extend(link.heads[0].then_some(link.from));
+/// The middle and the size of each box, and the curve of each link.
+pub(super) fn layout(graph: &DrawnGraph) -> (Vec<Point>, Vec<Point>, Vec<[Point; 4]>) {
+    let neighbours = neighbours(graph);
+    let depths = depths(graph, &neighbours);
+    let columns = columns(graph, &neighbours, &depths);
+    let sides = sides(graph, &depths, &columns);
+    let mut heights = vec![0.0_f64; depths.iter().max().map_or(0, |deepest| deepest + 1)];
+    let mut sizes: Vec<_> = graph.nodes.iter().map(size).collect();
+    for (size, &depth) in sizes.iter().zip(&depths) {
+        heights[depth] = heights[depth].max(size.y);
     }
-    let starts = (0..next.len()).filter(|&node| graph.nodes[node].look == Look::Start);
-    let depths: Vec<_> =
-        distances(&next, starts).into_iter().map(Option::unwrap_or_default).collect();
+    for ((size, [top, bottom]), &depth) in sizes.iter_mut().zip(&sides).zip(&depths) {
+        let wanted = END_SPACING * (top.len().max(bottom.len()) + 1) as f64;
+        *size = point(size.x.max(wanted.min(MAX_GROWN)), heights[depth]);
+    }
+    let pitch = sizes.iter().map(|size| size.x).fold(0.0, f64::max) + GAP.x;
+
+    let mut end_xs = vec![[0.0; 2]; graph.links.len()];
+    for (node, both) in sides.iter().enumerate() {
+        for side in both {
+            for (place, &(link, end)) in side.iter().enumerate() {
+                let share = (place + 1) as f64 / (side.len() + 1) as f64 - 0.5;
+                end_xs[link][end] = columns[node] * pitch + share * sizes[node].x;
+            }
+        }
+    }
+    let (mut gaps, mut bows) = (vec![GAP.y; heights.len()], Vec::new());
+    for ((link, (rank, count)), [from, to]) in graph.links.iter().zip(ranks(graph)).zip(&end_xs) {
+        let (run, upper) = ((to - from).abs(), depths[link.from].min(depths[link.to]));
+        let (bow, room) = if depths[link.from] == depths[link.to] {
+            // A longer arc hangs lower, so that nested arcs stay apart.
+            let sag = 12.0 + 2.2 * run.sqrt() + 24.0 * rank;
+            (point(0.0, sag), sag + 24.0)
+        } else {
+            (point(14.0 * (rank - (count - 1.0) / 2.0), 0.0), (0.2 * run).min(MAX_GAP))
+        };
+        gaps[upper] = gaps[upper].max(room);
+        bows.push(bow);
+    }
+    let mut tops = vec![0.0];
+    for (depth, (height, gap)) in heights.iter().zip(gaps).enumerate() {
+        tops.push(tops[depth] + height + gap);
+    }
+    let curve = |((link, xs), bow): ((&Link, &[f64; 2]), Point)| {
+        let y = |own: usize, other: usize| {
+            tops[depths[own]] + if depths[other] < depths[own] { 0.0 } else { heights[depths[own]] }
+        };
+        let (start, end) =
+            (point(xs[0], y(link.from, link.to)), point(xs[1], y(link.to, link.from)));
+        let [_, first, second, _] = straight(start, end);
+        if link.from == link.to {
+            let wide = point(10.0, 0.0);
+            [start, start - wide + bow * 1.3, end + wide + bow * 1.3, end]
+        } else if start.y == end.y {
+            [start, start + (first - start) * 0.3 + bow, end + (second - end) * 0.3 + bow, end]
+        } else {
+            [start, first + bow, second + bow, end]
+        }
+    };
+    let curves = graph.links.iter().zip(&end_xs).zip(bows).map(curve).collect();
+    let place = |(column, &depth): (&f64, &usize)| {
+        point(column * pitch, tops[depth] + heights[depth] / 2.0)
+    };
+    (columns.iter().zip(&depths).map(place).collect(), sizes, curves)
+}
+
+/// The row of each node. A component that has no start hangs from its first node.
+fn depths(graph: &DrawnGraph, neighbours: &[Vec<usize>]) -> Vec<usize> {
+    let nodes = 0..graph.nodes.len();
+    let starts = nodes.clone().filter(|&node| graph.nodes[node].look == Look::Start).collect();
+    let mut depths = vec![None; nodes.len()];
+    for mut frontier in [starts].into_iter().chain(nodes.map(|node| vec![node])) {
+        let mut depth = 0;
+        while !frontier.is_empty() {
+            let mut next = Vec::new();
+            for node in frontier {
+                if depths[node].is_none() {
+                    depths[node] = Some(depth);
+                    next.extend(&neighbours[node]);
+                }
+            }
+            (frontier, depth) = (next, depth + 1);
+        }
+    }
+    depths.into_iter().flatten().collect()
+}
+
+/// The number of a link, and 0 for its end at `from` or 1 for that at `to`.
+type LinkEnd = (usize, usize);
+
+/// The ends on the top and on the bottom of each box, from left to right. In this order, the links of
+/// one box do not cross where they leave it.
+fn sides(graph: &DrawnGraph, depths: &[usize], columns: &[f64]) -> Vec<[Vec<LinkEnd>; 2]> {
+    let mut sides = vec![[Vec::new(), Vec::new()]; depths.len()];
+    let nodes = |(link, end): LinkEnd| {
+        let Link { from, to, .. } = graph.links[link];
+        if end == 0 { (from, to) } else { (to, from) }
+    };
+    for end in (0..graph.links.len()).flat_map(|link| [(link, 0), (link, 1)]) {
+        let (own, other) = nodes(end);
+        sides[own][usize::from(depths[other] >= depths[own])].push(end);
+    }
+    let key = |&end: &LinkEnd| {
+        let ((own, other), link) = (nodes(end), end.0 as i64);
+        let run = (2.0 * (columns[other] - columns[own])) as i64;
+        match run {
+            _ if depths[own] != depths[other] => (1, run, link),
+            ..0 => (0, -run, link),
+            // Loops are nested, the first one innermost.
+            0 => (2, end.1 as i64, if end.1 == 0 { -link } else { link }),
+            _ => (3, -run, -link),
+        }
+    };
+    sides.iter_mut().flatten().for_each(|side| side.sort_by_key(key));
+    sides
+}
+
+/// The place of each node in its row, counted from the middle of the row.
+fn columns(graph: &DrawnGraph, neighbours: &[Vec<usize>], depths: &[usize]) -> Vec<f64> {
     let mut rows = vec![Vec::new(); depths.iter().max().map_or(0, |deepest| deepest + 1)];
     depths.iter().enumerate().for_each(|(node, &depth)| rows[depth].push(node));
-
-    let cell = graph
-        .nodes
-        .iter()
-        .map(size)
-        .fold(Point::default(), |a, b| point(a.x.max(b.x), a.y.max(b.y)));
-    let mut columns = vec![0.0; next.len()];
+    let mut columns = vec![0.0; depths.len()];
     let centre = |row: &[usize], columns: &mut [f64]| {
         for (place, &node) in row.iter().enumerate() {
             columns[node] = place as f64 - (row.len() - 1) as f64 / 2.0;
@@ -34,7 +147,6 @@ pub(super) fn places(graph: &DrawnGraph) -> Vec<Point> {
     rows.iter().for_each(|row| centre(row, &mut columns));
 
     // Each row is sorted by the mean place of its neighbours in the row before, down and up in turn.
-    let neighbours = neighbours(graph);
     let length = |columns: &[f64]| -> f64 {
         graph
             .links
@@ -62,14 +174,8 @@ pub(super) fn places(graph: &DrawnGraph) -> Vec<Point> {
             best.clone_from(&columns);
         }
     }
-    untangle(&mut rows, &neighbours, &depths, &mut best);
-    // Wide rows get more room between them, so that their links are not nearly horizontal.
-    let widest = rows.iter().map(Vec::len).max().unwrap_or(0) as f64;
-    let pitch = cell + GAP + point(0.0, (6.0 * (widest - 4.0)).clamp(0.0, 300.0));
-    best.iter()
-        .zip(depths)
-        .map(|(column, depth)| point(column * pitch.x, depth as f64 * pitch.y))
-        .collect()
+    untangle(&mut rows, neighbours, depths, &mut best);
+    best
 }
 
 /// Moves single nodes along their rows for as long as that saves crossings.
@@ -108,26 +214,4 @@ fn untangle(rows: &mut [Vec<usize>], neighbours: &[Vec<usize>], depths: &[usize]
             break;
         }
     }
-}
-
-/// A link runs between the facing sides of its two boxes, and so never behind a box of their rows.
-pub(super) fn curve([from, to]: [Point; 2], [tail, head]: [Point; 2]) -> [Point; 4] {
-    let lean = |size: Point| ((to.x - from.x) * 0.16).clamp(-0.42 * size.x, 0.42 * size.x);
-    if from.y == to.y {
-        let (start, end) =
-            (from + point(lean(tail), tail.y / 2.0), to + point(-lean(head), head.y / 2.0));
-        let sag = point(0.0, GAP.y * 0.6);
-        return [start, start + sag, end + sag, end];
-    }
-    let down = (to.y - from.y).signum() / 2.0;
-    let (start, end) =
-        (from + point(lean(tail), down * tail.y), to - point(lean(head), down * head.y));
-    let mut curve = straight(start, end);
-    if to.y < from.y {
-        // Only an upward link can skip rows, and it bows to clear them.
-        let aside = (end - start).unit().left() * (tail.x * 0.8);
-        curve[1] = curve[1] + aside;
-        curve[2] = curve[2] + aside;
-    }
-    curve
 }

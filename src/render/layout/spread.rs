@@ -6,8 +6,6 @@ use crate::model::picture::{DrawnGraph, Look, Point, point};
 /// How near to a node another node, or a link, must be to repel it, in lengths of a link.
 const NODE_REACH: f64 = 1.15;
 const LINK_REACH: f64 = 0.7;
-/// The energy of one crossing.
-const CROSSING: f64 = 60.0;
 /// How many pairs of a node and a link may be examined in all. This sets the number of rounds.
 const EFFORT: usize = 40_000_000;
 const MOST_ROUNDS: usize = 400;
@@ -30,6 +28,8 @@ pub(super) struct Spread<'a> {
     pub neighbours: &'a [Vec<usize>],
     /// The length that a link should have.
     pub link: f64,
+    /// The energy of one crossing.
+    pub crossing: f64,
 }
 
 impl Spread<'_> {
@@ -157,7 +157,7 @@ impl Spread<'_> {
             let crossed = |&&[a, b]: &&[usize; 2]| {
                 a != end && b != end && cross([here, places[end]], [places[a], places[b]])
             };
-            energy += CROSSING * links.iter().filter(crossed).count() as f64;
+            energy += self.crossing * links.iter().filter(crossed).count() as f64;
         }
         energy
     }

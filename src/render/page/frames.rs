@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::format::Error;
 use crate::model::numbering::Numbering;
-use crate::model::picture::{Drawing, DrawnGraph, Picture, Point, Shape};
+use crate::model::picture::{Drawing, Picture, Point, Shape};
 use crate::model::scene::{Area, Handle, Scene};
 use crate::render::layout::Layout;
 use crate::render::svg;
@@ -123,13 +123,13 @@ impl FrameStore {
         &mut self,
         handle: Handle,
         moves: Vec<TextId>,
-        graph: Option<(&DrawnGraph, &Layout)>,
+        layout: Option<&Layout>,
     ) -> ItemId {
-        let outline = match (handle.area, graph) {
+        let outline = match (handle.area, layout) {
             (Area::Rectangle { centre, size }, _) => svg::patch(centre, size),
-            (Area::Link(link), Some((_, layout))) => svg::track(&layout.curves[link]),
-            (Area::Node(node), Some((graph, layout))) => {
-                let (centre, size) = layout.node_box(graph, node);
+            (Area::Link(link), Some(layout)) => svg::track(&layout.curves[link]),
+            (Area::Node(node), Some(layout)) => {
+                let (centre, size) = layout.node_box(node);
                 svg::patch(centre, size)
             }
             (_, None) => unreachable!("only a graph has links and nodes"),
@@ -160,11 +160,11 @@ impl FrameStore {
         parent: Option<FrameId>,
     ) -> Result<FrameId, Error> {
         let mut layout = self.layout.take();
-        let (picture, graph) = match scene.drawing {
-            Drawing::Picture(picture) => (picture, None),
+        let picture = match scene.drawing {
+            Drawing::Picture(picture) => picture,
             Drawing::Graph(graph) => {
                 let known = layout.take().map_or_else(|| Layout::of(&graph), Ok)?;
-                (layout.insert(known).draw(&graph), Some(graph))
+                layout.insert(known).draw(&graph)
             }
         };
         let mut items: Vec<_> = picture.0.iter().map(|shape| self.add_shape(shape)).collect();
@@ -177,7 +177,7 @@ impl FrameStore {
                 // A refusal follows the first handle that has its move.
                 refusals.extend(offered.refusal.take().map(|why| Item::Refusal(offered.name, why)));
             }
-            items.push(self.add_handle(handle, names, graph.as_ref().zip(layout.as_ref())));
+            items.push(self.add_handle(handle, names, layout.as_ref()));
             items.extend(refusals.into_iter().map(|refusal| self.add_item(refusal)));
         }
         let success = success.map(|text| Item::Success { success: self.add_text(text) });

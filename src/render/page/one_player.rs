@@ -84,7 +84,7 @@ fn panel(
         &format!("<div class=\"scroll\">{}\n", svg::inline(picture.bounds(), "The port diagram"));
     html.extend(picture.0.iter().map(|shape| frames.svg(shape)));
     for node in 0..diagram.nodes.len() {
-        let (centre, size) = layout.node_box(&graph, node);
+        let (centre, size) = layout.node_box(node);
         let name = escaped(&after(ports, &diagram.order_to(node)));
         html += &format!(
             "\n<g data-node=\"{node}\" role=\"button\" tabindex=\"0\"><title>{name}</title>{}</g>",

@@ -143,7 +143,7 @@ impl EncodedView {
             }
             ConditionalDrawing::Graph(graph) => {
                 let layout = layouts.of(&graph.base)?;
-                (pictures(graph, layout), Some((&graph.base, layout)))
+                (pictures(graph, layout), Some(layout))
             }
         };
         let (mut shapes, mut all) = (Vec::<(EncodedCondition, Vec<_>)>::new(), Picture::default());

@@ -74,7 +74,12 @@ fn links(arcs: impl Iterator<Item = (usize, String, usize, Colour)>) -> Vec<Link
     links
 }
 
+/// Nodes whose ports stand alike also show their numbers, as the terminal and the tables have them.
 pub(in crate::render) fn port_diagram(diagram: &PortDiagram, ports: &[String]) -> DrawnGraph {
+    let mut alike = FxHashMap::<_, usize>::default();
+    for node in &diagram.nodes {
+        *alike.entry((&node.ports, &node.reversed)).or_default() += 1;
+    }
     let node = |(id, node): (usize, &diagram::Node)| {
         let term = |&(port, name): &(usize, &str)| Term {
             text: name.into(),
@@ -84,12 +89,17 @@ pub(in crate::render) fn port_diagram(diagram: &PortDiagram, ports: &[String]) -
         let names = words::by_name(ports);
         let per_line = names.len().div_ceil(names.len().div_ceil(4).max(1)).max(1);
         let lines = names.chunks(per_line).map(|names| Label(names.iter().map(term).collect()));
+        let mut lines: Vec<_> = lines.collect();
+        if let Some(first) = lines.first_mut().filter(|_| alike[&(&node.ports, &node.reversed)] > 1)
+        {
+            first.0.insert(0, Term { text: format!("#{id}"), ..Term::default() });
+        }
         let look = match id {
             0 => Look::Start,
             _ if node.is_dead_end() => Look::DeadEnd,
             _ => Look::State,
         };
-        Node { lines: lines.collect(), look, at: None }
+        Node { lines, look, at: None }
     };
     DrawnGraph {
         nodes: diagram.nodes.iter().enumerate().map(node).collect(),
@@ -103,14 +113,16 @@ pub(in crate::render) fn port_diagram(diagram: &PortDiagram, ports: &[String]) -
 pub(in crate::render) fn state_diagram(game: &dyn MoveGame, graph: &StateDiagram) -> DrawnGraph {
     let mut can_move = vec![false; graph.states.len()];
     graph.arcs.iter().for_each(|&(from, ..)| can_move[from] = true);
-    let node = |(id, state): (usize, &Vec<u64>)| Node {
-        lines: state_lines(&game.describe(state)),
-        look: match (id < graph.initial, can_move[id]) {
+    let node = |(id, state): (usize, &Vec<u64>)| {
+        let is_cut_off = graph.cut_off.binary_search(&id).is_ok();
+        let mut lines = state_lines(&game.describe(state));
+        lines.extend(is_cut_off.then(|| Label::from("…")));
+        let look = match (id < graph.initial, can_move[id] || is_cut_off) {
             (true, _) => Look::Start,
             (false, true) => Look::State,
             (false, false) => Look::DeadEnd,
-        },
-        at: None,
+        };
+        Node { lines, look, at: None }
     };
     let arc = |&(from, action, to): &(usize, _, usize)| {
         let colour = if game.label(action).is_some() { Colour::INK } else { Colour::GREY };

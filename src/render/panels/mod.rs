@@ -16,8 +16,10 @@ use crate::model::limits::Limited;
 use crate::report::Report;
 use crate::report::states::{Searched, StateLimit};
 
-pub(crate) const STATE_LIMIT: StateLimit =
-    StateLimit { states: 5_000, name: "the states in a picture, 5,000; an .aut file holds more" };
+pub(crate) const STATE_LIMIT: StateLimit = StateLimit {
+    states: 5_000,
+    name: "the states in a picture, 5,000; --depth draws fewer, and an .aut file holds more",
+};
 
 pub(crate) fn figure(
     gadget: &Gadget,
@@ -45,6 +47,9 @@ pub(crate) fn figure(
             outcomes::figure(title, game, table, view, &report.claims)
         }
     }?;
+    if searched.states.iter().any(|diagram| !diagram.cut_off.is_empty()) {
+        figure.legend.push("A box that ends in … has moves to states that are left out.".into());
+    }
     figure.legend.extend(words::vacuity_warnings(&report.claims));
     Ok(figure)
 }

@@ -21,7 +21,7 @@ pub(super) fn figure(
     claims: &[Judgement],
 ) -> Limited<Figure> {
     let mut panels = vec![Panel { caption: title.clone(), drawing: game.draw() }];
-    let mut legend = Vec::new();
+    let mut legend = game.legend();
     match view {
         View::Gadget => {}
         View::States => panels.extend((1..).zip(claims).filter_map(|(number, claim)| {

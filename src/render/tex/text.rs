@@ -1,6 +1,7 @@
 //! Any text as LaTeX that prints it, with no package and in any font encoding.
 
-use crate::format::one_line;
+use crate::format::{Labels, one_line};
+use crate::model::picture::{Label, Term};
 
 /// Accented letters that LaTeX reads as UTF-8, and can build from its oldest fonts.
 const LETTERS: &str = "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿĀāĂăĆćČčĎďĒēĚěĞğĪīİıŁłŃńŇňŌōŐőŒœŘřŚśŞşŠšŤťŪūŮůŰűŹźŻżŽž‘’“”–—…";
@@ -41,6 +42,31 @@ pub(super) fn escaped(text: &str) -> String {
         }
     }
     tex
+}
+
+/// [`escaped`], with the user's LaTeX in place of each word that has some.
+pub(super) fn labelled(text: &str, labels: &Labels) -> String {
+    let word = |word: &str| {
+        let name = word.trim_end_matches([',', ':']);
+        labels
+            .get(name)
+            .map_or_else(|| escaped(word), |tex| format!("{tex}{}", &word[name.len()..]))
+    };
+    match labels.get(text) {
+        Some(tex) => tex.clone(),
+        None => text.split(' ').map(word).collect::<Vec<_>>().join(" "),
+    }
+}
+
+pub(super) fn line(label: &Label, labels: &Labels) -> String {
+    let term = |term: &Term| {
+        let mut tex = labelled(&term.text, labels);
+        if !term.subscript.is_empty() {
+            tex += &format!("\\textsubscript{{{}}}", escaped(&term.subscript));
+        }
+        if term.barred { format!("$\\overline{{\\mbox{{\\vphantom{{b}}{tex}}}}}$") } else { tex }
+    };
+    label.0.iter().map(term).collect::<Vec<_>>().join("\\enspace ")
 }
 
 fn symbol(c: char) -> Option<String> {
