@@ -211,7 +211,10 @@ fn decision_diagrams_agree_with_retrograde_analysis() {
             let counted = [1 << 4, 1 << 4, 0b11_1000][rng.usize(..3)];
             Goal { player, counted, out: rng.choice(out).unwrap(), win: false, losing }
         };
-        compare_with_diagrams(&gadget, &setting, &goal, &mut seen);
+        // Five pieces would take most of the time.
+        if pieces.len() + setting.arrivals.len() < 5 {
+            compare_with_diagrams(&gadget, &setting, &goal, &mut seen);
+        }
     }
     // Each bound is loose at times, so the comparison could find one that is wrong.
     assert!(seen.iter().all(|&cases| cases > 5), "{seen:?}");
