@@ -19,7 +19,7 @@ use crate::render::words::counted;
 use crate::report::Report;
 
 /// With `--spill`, `--max-memory` is for the search, and the rest of the program gets this besides.
-const PROGRAM_BYTES: u64 = 23_000_000;
+const PROGRAM_BYTES: u64 = 28_000_000;
 /// Timely's own default.
 const FIRST_PORT: usize = 2101;
 const MOST_PROCESSES: usize = 1024;

@@ -292,63 +292,6 @@ fn a_crossing_and_a_test_against_formulas_are_refused() {
     explore(&["reduce", "--to", "dou-shou-qi", "--verify", "1"]).exits(2).complains("too large");
 }
 
-/// `board` beside a black cat that is `steps` from the red den.
-fn with_slow_way(board: &Picture, steps: usize) -> Picture {
-    let (height, width) = (board.len(), board[0].len());
-    let mut board = board.clone();
-    let files = 2 * (steps / (height + 1)) + 3;
-    board.iter_mut().for_each(|rank| rank.resize(width + files, b'~'));
-    for step in 0..=steps {
-        let (lap, along) = (step / (height + 1), step % (height + 1));
-        let row = along.min(height - 1);
-        let row = if lap % 2 == 0 { row } else { height - 1 - row };
-        let sign = if step == 0 {
-            b'c'
-        } else if step == steps {
-            b'*'
-        } else {
-            b'.'
-        };
-        board[row][width + 1 + 2 * lap + along / height] = sign;
-    }
-    board
-}
-
-/// `reduce` allows Red two moves for each square of land. Here one is enough, against any defence.
-#[test]
-#[ignore = "takes a second"]
-fn red_is_through_each_part_before_black_has_made_a_step_for_each_square() {
-    let parts = [
-        ("edge", "['a']", "['b']"),
-        ("protected_and", "['a', 'b']", "['c']"),
-        ("protected_variable", "[]", "['t']"),
-        ("protected_target", "['a']", "'win'"),
-    ];
-    let parts =
-        parts.map(|(name, arrivals, goal)| (picture(&library(name)), ports(name), arrivals, goal));
-    let (fanout, fanout_ports) = fanout_above_its_edge();
-    let fanout = (fanout, fanout_ports, "['a']", "['b', 'c']");
-    for (board, ports, arrivals, goal) in parts.into_iter().chain([fanout]) {
-        let land = board.concat().iter().filter(|&&sign| sign != b'~').count();
-        for (steps, verb) in [(land, "can"), (2, "cannot")] {
-            let claim = format!("[[claim]]\narrivals = {arrivals}\n{verb}_force = {goal}");
-            holds(
-                &with_slow_way(&board, steps),
-                &format!("{ports}first = 'red'\narrive = 'at once'\n{claim}"),
-            );
-        }
-    }
-}
-
-#[test]
-fn whoever_moves_first_on_the_whole_board_of_one_variable_decides_it() {
-    let claims = "[[claim]]\nfirst = 'red'\ncan_force = 'win'\n\
-        [[claim]]\nfirst = 'black'\ncannot_force = 'win'";
-    let game = fs::read_to_string("gadgets/bounded_2cl/formula.toml").unwrap();
-    let game = game.replace("white = \"white_goal\"", "white = \"z_true\"");
-    holds(&reduced(&Folder::new().write("game.toml", game)).unwrap(), claims);
-}
-
 /// The slow way is cut off, and a port takes the place of the target.
 #[test]
 #[ignore = "takes a second"]

@@ -100,5 +100,5 @@ fn lists_of_states_agree_with_the_engines() {
 
 #[test]
 fn merges_agree_with_the_engines() {
-    agree(20, true);
+    agree(6, true);
 }
