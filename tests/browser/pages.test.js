@@ -55,9 +55,14 @@ const claim = (says) => tab.locator(".claims li", { hasText: says }).getByRole("
  */
 async function clickOn(target) {
   await target.evaluate((part) => part.scrollIntoView({ block: "center", inline: "center" }));
-  const box = await target.boundingBox();
-  assert(box);
-  await tab.mouse.click(box.x + box.width / 2, box.y + box.height / 2);
+  const { x, y } = await target.evaluate((part) => {
+    // An edge that bows does not pass through the centre of its box.
+    const curve = /** @type {SVGPathElement | null} */ (part.querySelector('path[d*="C"]'));
+    const box = part.getBoundingClientRect();
+    const middle = curve?.getPointAtLength(curve.getTotalLength() / 2).matrixTransform(curve.getScreenCTM() ?? undefined);
+    return { x: middle?.x ?? box.x + box.width / 2, y: middle?.y ?? box.y + box.height / 2 };
+  });
+  await tab.mouse.click(x, y);
 }
 
 /** @param {string} names */
