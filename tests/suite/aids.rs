@@ -53,7 +53,8 @@ fn the_readers_know_every_key_of_the_schema() {
             let keys = keys.iter().map(String::as_str).filter(|key| !but.contains(key));
             keys.chain(["zzzz"]).map(|key| format!("{key} = 1\n")).collect()
         };
-        let header = ["format", "game", "name", "source", "origin", "claim", "holes", "decoder", "labels"];
+        let header =
+            ["format", "game", "name", "source", "origin", "claim", "holes", "decoder", "labels"];
         let starter = explore(&["new", &game]).stdout;
         for text in [
             format!("format = 1\ngame = '{game}'\n{}", given(keys(definition(&game)), &header)),

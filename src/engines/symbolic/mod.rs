@@ -167,16 +167,13 @@ impl<'a> Symbolic<'a> {
         let lost = || Stop::bug("a set of states lacks a path that its closure has");
         // Each ring is what had been reached before its event added to it.
         let (mut rings, mut reached) = (Vec::new(), from.clone());
-        // Taking the events forwards and backwards in turn follows a corridor either way in one pass.
-        let both_ways = forward.hidden.iter().chain(forward.hidden.iter().rev());
-        let (mut events, mut idle) = (both_ways.cycle(), 0);
+        let (mut events, mut idle) = (forward.hidden.iter().cycle(), 0);
         let mut found = manager.member(&manager.and(&reached, to)?);
         let mut bits = loop {
             if let Some(bits) = found {
                 break bits;
             }
-            let event =
-                events.next().filter(|_| idle < 2 * forward.hidden.len()).ok_or_else(lost)?;
+            let event = events.next().filter(|_| idle < forward.hidden.len()).ok_or_else(lost)?;
             let image = event.image(manager, &reached)?;
             let grown = manager.or(&reached, &image)?;
             idle = if grown == reached { idle + 1 } else { 0 };
