@@ -122,7 +122,7 @@ impl<C> Board<C> {
             }
         }
         let middle = |spots: Vec<Spot>| {
-            let (low, high) = bounds(spots.into_iter());
+            let (low, high) = bounds(spots);
             Spot::new((low.row + high.row) / 2, (low.column + high.column) / 2)
         };
         parts.into_iter().map(|(part, spots)| (part, middle(spots))).collect()
