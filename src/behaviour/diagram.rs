@@ -27,11 +27,6 @@ impl Node {
     pub fn next(&self, port: u32) -> Option<u32> {
         self.arcs.iter().find(|arc| arc.0 == port).map(|arc| arc.1)
     }
-
-    /// Nothing can move, although some port has a move left.
-    pub fn is_dead_end(&self) -> bool {
-        self.arcs.is_empty() && self.reversed.contains(&false)
-    }
 }
 
 /// Node 0 is the start, and no node comes before one that has a shorter order.
@@ -72,6 +67,21 @@ impl PortDiagram {
             Ok(())
         };
         Ok(Self { shortest: path::tree([0], steps, budget)?, nodes })
+    }
+
+    /// Whether some order turns all the ports that `pattern` has turned from the start, and more.
+    pub fn can_turn_more_than(&self, pattern: &[Direction]) -> bool {
+        let first = &self.nodes[0].ports;
+        self.nodes.iter().any(|Node { ports, .. }| {
+            let is_kept = |port: usize| [first[port], ports[port]].contains(&pattern[port]);
+            ports != pattern && (0..pattern.len()).all(is_kept)
+        })
+    }
+
+    /// Whether no port can move at `node`, although another order turns the same ports and more. So
+    /// a CHOICE that has used one of its outputs is at no dead end.
+    pub fn is_dead_end(&self, node: usize) -> bool {
+        self.nodes[node].arcs.is_empty() && self.can_turn_more_than(&self.nodes[node].ports)
     }
 
     pub fn arc_count(&self) -> usize {

@@ -14,6 +14,11 @@ const ORIGINS: [&str; 3] = ["published", "rebuilt", "redesigned"];
 /// The LaTeX that stands for a name in a `.tex` file.
 pub(crate) type Labels = BTreeMap<String, String>;
 
+/// The name that [`Labels`] may replace in a word of a figure's text.
+pub(crate) fn labelled_name(word: &str) -> &str {
+    word.trim_end_matches([',', ':'])
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Header {
     pub name: String,

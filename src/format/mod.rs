@@ -21,7 +21,7 @@ pub(crate) mod xsb;
 pub use error::Error;
 pub(crate) use error::Result;
 pub(crate) use fingerprint::checksum;
-pub(crate) use header::{FORMAT, Header, Labels, require_format};
+pub(crate) use header::{FORMAT, Header, Labels, labelled_name, require_format};
 pub(crate) use item::{Item, Table, Word};
 pub(crate) use keys::{Key, Keys, ValueKind};
 pub(crate) use source::{MAX_FILE_BYTES, Place, Source};

@@ -11,6 +11,7 @@ pub(crate) mod dou_shou_qi;
 mod double_choco;
 pub(crate) mod import;
 pub(crate) mod klondike;
+mod labels;
 mod mahjong;
 mod motion;
 pub(crate) mod move_rules;
@@ -219,8 +220,10 @@ impl Gadget {
         game.syntax.check(&file)?;
         let claims = file.get("claim").map_or(&[][..], |item| item.one_or_more());
         let claims = claims.iter().map(|claim| claim.table().cloned());
+        let rules = (game.read)(&file)?;
+        labels::check(&file, &rules)?;
         Ok(Self {
-            rules: (game.read)(&file)?,
+            rules,
             claims: claims.collect::<Result<_>>()?,
             header,
             source: Some(Arc::clone(source)),

@@ -171,6 +171,8 @@ pub(crate) enum Shape {
         label: Label,
         size: f64,
         colour: Colour,
+        /// Whether it names a port, a part or a cell. A page shows such a text at any scale.
+        is_name: bool,
     },
 }
 
@@ -181,8 +183,11 @@ impl Shape {
     }
 
     pub fn text(centre: Point, text: &str, size: f64, colour: Colour) -> Self {
-        let label = text.into();
-        Self::Text { centre, label, size, colour }
+        Self::Text { centre, label: text.into(), size, colour, is_name: false }
+    }
+
+    pub fn name(centre: Point, name: &str, size: f64, colour: Colour) -> Self {
+        Self::Text { centre, label: name.into(), size, colour, is_name: true }
     }
 
     /// Text of this `size`, or as small as [`SMALL_TEXT`] if it would be wider than `room`.

@@ -100,6 +100,9 @@ fn link_place(layout: &Layout, id: usize, link: &Link) -> String {
     let (mut curve, mut tips) = (layout.curves[id], String::new());
     for (side, (key, tip, behind)) in [("s", 0, 1), ("e", 3, 2)].into_iter().enumerate() {
         if link.heads[side] {
+            // Graphviz outlines an arrowhead with the pen, which makes it longer.
+            let width = link.pens[0].width.max(link.pens[1].width);
+            curve[tip] = curve[tip] + (curve[behind] - curve[tip]).unit() * (1.5 * width);
             tips += &format!("{key},{} ", at(curve[tip]));
             curve[tip] = arrowhead(curve[tip], curve[behind], link.pens[side]).1;
         }
@@ -138,7 +141,9 @@ fn node(node: &Node) -> String {
 
 fn link(link: &Link) -> String {
     let [near, far] = link.pens;
-    let mut attributes = vec![format!("label={}", label(&[link.label.as_str().into()]))];
+    // The spaces keep a label clear of its own arc and of the next label.
+    let spaced = format!(" {} ", link.label);
+    let mut attributes = vec![format!("label={}", label(&[spaced.as_str().into()]))];
     attributes.push(match near.colour == far.colour {
         true => format!("color=\"{}\"", colour(near.colour)),
         false => format!("color=\"{};0.5:{}\"", colour(near.colour), colour(far.colour)),

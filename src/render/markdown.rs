@@ -95,10 +95,10 @@ fn diagrams(diagrams: &Diagrams) -> String {
         text.extend(words::variants(classes).map(|warning| format!("- {warning}\n")));
         if let Some(orders) = diagram.orders(MOST_ORDERS) {
             let rows = orders.iter().map(|(order, last)| {
-                let end = if diagram.nodes[*last].is_dead_end() {
-                    "stuck"
-                } else {
-                    "all ports have moved"
+                let end = match diagram.nodes[*last].reversed.contains(&false) {
+                    _ if diagram.is_dead_end(*last) => "stuck",
+                    true => "no order turns more ports",
+                    false => "all ports have moved",
                 };
                 vec![plain(&crate::behaviour::diagram::spelled(ports, order)), end.into()]
             });

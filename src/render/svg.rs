@@ -126,7 +126,9 @@ pub(super) fn shape(shape: &Shape, style: &mut Styler<'_>) -> String {
                 style(&paint(*fill, *pen))
             )
         }
-        Shape::Text { centre, label, size, colour } => text(*centre, label, *size, *colour, style),
+        Shape::Text { centre, label, size, colour, .. } => {
+            text(*centre, label, *size, *colour, style)
+        }
     }
 }
 

@@ -77,7 +77,7 @@ pub(crate) fn order(
     (order, last): &(Order, usize),
 ) -> String {
     let names: Vec<_> = order.iter().map(|&port| ports[port as usize].as_str()).collect();
-    match (&names[..], diagram.nodes[*last].is_dead_end()) {
+    match (&names[..], diagram.is_dead_end(*last)) {
         ([], _) => "no port can move".into(),
         (_, true) => names.join(" ") + " (stuck)",
         (_, false) => names.join(" "),

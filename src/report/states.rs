@@ -3,14 +3,15 @@
 use super::Report;
 use super::replay::{longest_legal_prefix, split};
 use crate::behaviour::Behaviour;
+use crate::behaviour::starts::Explored;
 use crate::engines::motion::MotionSolver;
 use crate::engines::options::Settings;
 use crate::engines::{Explorer, initial};
 use crate::format::{Error, Result};
 use crate::games::{Gadget, Rules};
 use crate::model::limits::{Budget, Limited, Stop};
-use crate::model::motion::CompiledNetwork;
-use crate::model::moves::{Move, MoveGame, State, Successors};
+use crate::model::motion::{Body, CompiledNetwork};
+use crate::model::moves::{Direction, Move, MoveGame, State, Successors};
 use crate::model::numbering::Numbering;
 
 /// The most states that a kind of file can hold.
@@ -29,20 +30,30 @@ pub(crate) struct Neighbourhood {
 }
 
 impl Neighbourhood {
-    fn roots(&self, game: &dyn MoveGame, start: usize, budget: &Budget) -> Limited<Vec<u64>> {
-        let Some(around) = &self.around else { return initial::all(game, start, budget) };
+    /// The states to begin at, end to end, and the moves that lead to them.
+    fn roots(
+        &self,
+        game: &dyn MoveGame,
+        start: usize,
+        budget: &Budget,
+    ) -> Limited<(Vec<u64>, Vec<Move>)> {
+        let Some(around) = &self.around else {
+            return Ok((initial::all(game, start, budget)?, Vec::new()));
+        };
         let texts = split(&[around.as_str()], &|text| game.read_move(text).is_ok());
-        let moves = texts.iter().map(|text| game.read_move(text)).collect::<Result<Vec<_>>>()?;
+        let mut moves =
+            texts.iter().map(|text| game.read_move(text)).collect::<Result<Vec<_>>>()?;
         let (_, mut state) = longest_legal_prefix(game, start, &moves, budget)?;
-        for (text, action) in texts.into_iter().zip(moves) {
-            state = game.play(&state, game.exact_move(&state, action)).map_err(|why| {
+        for (text, action) in texts.into_iter().zip(&mut moves) {
+            *action = game.exact_move(&state, *action);
+            state = game.play(&state, *action).map_err(|why| {
                 let error = Error::new(format!("the move `{text}` of --around is illegal: {why}"));
                 error.help(
                     "the moves must be legal from each start that is drawn; --start chooses one",
                 )
             })?;
         }
-        Ok(state)
+        Ok((state, moves))
     }
 
     fn diagram(
@@ -53,7 +64,8 @@ impl Neighbourhood {
         limit: StateLimit,
     ) -> Limited<StateDiagram> {
         let mut states = Numbering::<State>::default();
-        for root in self.roots(game, start, budget)?.chunks(game.words()) {
+        let (roots, prefix) = self.roots(game, start, budget)?;
+        for root in roots.chunks(game.words()) {
             states.number(root.to_vec());
         }
         let (initial, mut successors) = (states.items.len(), Successors::default());
@@ -83,14 +95,17 @@ impl Neighbourhood {
             from += 1;
         }
         cut_off.dedup();
-        Ok(StateDiagram { states: states.items, initial, arcs, cut_off })
+        Ok(StateDiagram { states: states.items, initial, prefix, arcs, cut_off })
     }
 }
 
+/// The states are in breadth-first order.
 pub(crate) struct StateDiagram {
     pub states: Vec<State>,
     /// How many of the first states are initial.
     pub initial: usize,
+    /// The moves that lead from the start to those states.
+    prefix: Vec<Move>,
     /// `(from, move, to)`, sorted by `from`.
     pub arcs: Vec<(usize, Move, usize)>,
     /// The states with a move to a state that is left out, in ascending order.
@@ -115,8 +130,33 @@ impl StateDiagram {
             states: (0..graph.len() as u32).map(|id| graph.state(id).to_vec()).collect(),
             initial,
             arcs: arcs.collect(),
+            prefix: Vec::new(),
             cut_off: Vec::new(),
         })
+    }
+
+    /// The states that have no move, although another order turns the same ports and more. They are
+    /// in ascending order, and there are none if the start has no port diagram.
+    pub fn dead_ends(&self, game: &dyn MoveGame, explored: &Explored) -> Vec<usize> {
+        let Some(classes) = &explored.classes else { return Vec::new() };
+        let after = |mut ports: Vec<Direction>, action: &Move| {
+            if let Some(port) = game.label(*action) {
+                ports[port] = ports[port].turned();
+            }
+            ports
+        };
+        let first = self.prefix.iter().fold(explored.start.ports.clone(), after);
+        let mut patterns = vec![first; self.states.len()];
+        let mut can_move = vec![false; self.states.len()];
+        self.cut_off.iter().for_each(|&state| can_move[state] = true);
+        for &(from, action, to) in &self.arcs {
+            patterns[to] = after(patterns[from].clone(), &action);
+            can_move[from] = true;
+        }
+        let is_dead_end = |&state: &usize| {
+            !can_move[state] && classes.diagram.can_turn_more_than(&patterns[state])
+        };
+        (0..self.states.len()).filter(is_dead_end).collect()
     }
 }
 
@@ -149,6 +189,8 @@ impl Searched {
             (Rules::Moves(game), Behaviour::Moves(diagrams)) => {
                 diagrams.starts.iter().try_for_each(|start| add(&**game, start.index))?;
             }
+            // A board is drawn as itself, without a search for its table.
+            (Rules::Motion(game), _) if limit.is_none() && matches!(game.body, Body::Board(_)) => {}
             (Rules::Motion(game), Behaviour::Motion(found)) => {
                 for start in &found.starts {
                     let solver =

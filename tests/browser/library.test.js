@@ -24,9 +24,12 @@ function faultsOfPage(report) {
 
   expect(document.documentElement.scrollWidth <= innerWidth, "the page scrolls sideways");
   expect(all(".scroll, pre").every((box) => box.scrollWidth <= box.clientWidth + 1), "a box scrolls sideways");
-  for (const text of document.querySelectorAll("text")) {
+  for (const text of [...document.querySelectorAll("text")].filter((it) => it.checkVisibility({ visibilityProperty: true }))) {
     const size = parseFloat(getComputedStyle(text).fontSize) * (text.getScreenCTM()?.a ?? 0);
-    expect(text.getClientRects().length === 0 || size >= 11, `${text.textContent} is ${size} px`);
+    expect(size >= 11, `${text.textContent} is ${size} px`);
+    const [own, box] = [text, text.closest(".scroll") ?? text].map((it) => it.getBoundingClientRect());
+    const beyond = Math.max(box.left - own.left, own.right - box.right, box.top - own.top);
+    expect(beyond < 1, `${text.textContent} is cut off`);
   }
 
   let seed = 1;
@@ -43,7 +46,9 @@ function faultsOfPage(report) {
     button.click();
     const line = steps();
     expect((line.length || 1) === moves.length + frames.length + 1, `${title} stops early`);
-    if (witness) expect(`${line.slice(1).map((step) => step.textContent)}` === `${witness}`, `${title} has other moves`);
+    // The witness of a board with agent ports names its traversals, and the page plays each step of those.
+    if (page.words.some((word) => word.startsWith("enter:"))) expect(!witness?.length || line.at(-1)?.textContent?.startsWith("leave:"), `${title} ends on the board`);
+    else if (witness) expect(`${line.slice(1).map((step) => step.textContent)}` === `${witness}`, `${title} has other moves`);
     if (!line.at(-1)?.ariaCurrent) line.at(-1)?.click();
     expect(document.querySelector("#shapes > *"), `${title} ends with no picture`);
     if (/^\w+ forces /.test(title)) expect(/has (reached|won)/.test(status()), `${title} ends with: ${status()}`);

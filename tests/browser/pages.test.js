@@ -365,6 +365,51 @@ onPage("a board with agent ports is played on the board", ["push/protodiode"], a
   assert.match((await played()).join(" "), /^enter:.* push.* leave:\w+$/);
 });
 
+onPage("a board that is a part opens as a board, and is crossed by clicks on its ports", ["push/toggle"], async () => {
+  await click("a");
+  await tab.selectOption("#part", "Part board");
+  const first = await picture();
+  assert.deepEqual(await tab.locator("#names text").allTextContents().then((names) => names.sort()), [..."ABCDEFG"]);
+  await click("A");
+  assert.match((await played())[1], /^board\(0:E->A:/);
+  assert.notEqual(await picture(), first);
+});
+
+onPage("a table is played on the box of its state", ["motion/door"], async () => {
+  await click("c f f");
+  assert.deepEqual(await played(), ["enter(c)", "open:c->f:shut", "leave(c->f)"]);
+  assert.equal(await tab.locator("#shapes text").getByText("open").count(), 1);
+});
+
+const twoPlayers = file(
+  "two_players.toml",
+  `game = "bounded-2cl"\nports = ["a", "b"]\nblack = []\nentrances = ["a"]\nexits = ["b"]
+  [vertices]\np = { gadget = "inner.toml", ports = { a = "a", b = "b" } }
+  [edges]\na = { ends = ["p"] }\nb = { ends = ["p"] }\n[start]\nonly = { a = "out", b = "in", "p.m" = "p.u" }`,
+);
+file(
+  "inner.toml",
+  `game = "bounded-ncl"\nports = ["a", "b"]\n[edges]\na = { ends = ["u"], weight = 2 }
+  m = { ends = ["u", "v"], weight = 2 }\nb = { ends = ["v"], weight = 2 }`,
+);
+
+onPage("a part of a game of two players can be opened, and lights up", [twoPlayers], async () => {
+  const whole = await picture();
+  await click("p");
+  assert.match(await picture(), /m \(white\)/);
+  await tab.locator("tr button").last().click();
+  await tab.locator("#line button", { hasText: "p.m" }).click();
+  assert.deepEqual(await marked(), ["p.m"]);
+  await tab.getByText("Close part").click();
+  assert.deepEqual(await marked(), ["p"]);
+  assert.doesNotMatch(whole + (await picture()), /m \(white\)/);
+});
+
+onPage("a part of a chain lights up", ["dou_shou_qi/one_way_channel"], async () => {
+  await tab.locator("#moves button", { hasText: "-" }).first().click();
+  assert.equal((await marked())[2], "red_edge_protector");
+});
+
 test("with --watch, an open page reloads and keeps its moves", async (context) => {
   const text = readFileSync(corridor, "utf8");
   const gadget = join(folder, "watched.toml");

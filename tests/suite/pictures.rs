@@ -198,6 +198,58 @@ fn a_planar_graph_has_no_crossings() {
 }
 
 #[test]
+fn a_port_leaves_its_place_to_avoid_a_crossing() {
+    for name in ["ncl_unbounded/universal", "ncl_unbounded/or_from_protected"] {
+        let found = Geometry::of(&written("a.svg", &[name, "--view", "gadget", "--count"]));
+        assert_eq!((found.crossings(), found.faults()), (0, Vec::new()), "{name}");
+    }
+}
+
+#[test]
+fn only_an_order_that_another_improves_on_is_a_dead_end() {
+    for (gadget, is_stuck) in [(&["ncl/choice"][..], false), (&[HALF, "--start", "straight"], true)]
+    {
+        let marks = [
+            explore(gadget).stdout.contains("(stuck)"),
+            written("a.md", gadget).contains("| stuck"),
+            written("a.svg", gadget).contains("dead end"),
+            written("a.dot", &[gadget, &["--view", "states"]].concat()).contains("dead end"),
+            written("a.html", gadget).contains("is a dead end"),
+        ];
+        assert_eq!(marks, [is_stuck; 5], "{gadget:?}");
+    }
+    // The port moves of `--around` count as well.
+    assert!(
+        !written("a.svg", &["ncl/choice", "--view", "states", "--around", "a"])
+            .contains("dead end")
+    );
+}
+
+#[test]
+fn a_name_in_labels_must_be_one_of_the_gadget() {
+    let folder = Folder::new();
+    for (gadget, name, misspelt) in [
+        ("ncl_unbounded/latch", "upper", "uper"),
+        ("bounded_2cl/formula", "x_true", "x_ture"),
+        ("motion/door", "shut", "shot"),
+        ("push/push_1_crossover", "out2", "uot2"),
+        ("token_sliding/or", "a_inner", "a_iner"),
+    ] {
+        let text = std::fs::read_to_string(format!("gadgets/{gadget}.toml")).unwrap();
+        let header = text.split("[[claim]]").next().unwrap();
+        let ran = |name| {
+            let file = folder.write("a.toml", format!("labels.{name} = '$x$'\n{header}"));
+            explore(&[&file, "--count", "--max-states", "1"])
+        };
+        ran(name).exits(3);
+        ran(misspelt)
+            .exits(2)
+            .complains(&format!("unknown name `{misspelt}`"))
+            .complains(&format!("did you mean `{name}`"));
+    }
+}
+
+#[test]
 fn an_edge_goes_round_a_vertex_that_the_file_puts_in_its_way() {
     let vertices = "[vertices]\nv0.at = [0, 0]\nv1.at = [1, 0]\nv2.at = [2, 0]\n";
     let found = drawn(&graph(&[[0, 1], [1, 2], [2, 0]], vertices));
@@ -292,6 +344,11 @@ fn boards_name_what_they_show() {
     let shown = |file: &str, view| texts(&written("a.svg", &[file, "--view", view])).join("|");
     assert!(shown("gadgets/klondike/and.toml", "gadget").contains("♥2"));
     assert!(written("a.html", &["gadgets/klondike/and.toml"]).contains("used c"));
+    assert_eq!(shown("push/protodiode", "gadget").matches(['A', 'B', 'C', 'D']).count(), 4);
+    assert!(
+        written("a.svg", &["push/protodiode", "--view", "gadget"]).matches("<rect").count() > 30
+    );
+    assert!(shown("dou_shou_qi/one_way_channel", "gadget").contains("black_edge_protector"));
     assert!(shown("gadgets/rummikub/and.toml", "ports").contains("a added"));
     assert!(
         written("a.svg", &["gadgets/mahjong/choice.toml", "--view", "gadget"]).contains("#c8ccd1")

@@ -21,7 +21,8 @@ use crate::model::condition::Condition;
 use crate::model::guarded::CompiledSystem;
 use crate::model::limits::{Budget, Limited, Stop};
 use crate::model::motion::{
-    AgentSystem, Body, CompiledNetwork, FlatNetwork, MotionGadget, Traversal, local_system,
+    AgentSystem, Body, CompiledNetwork, FlatNetwork, MotionGadget, TablePicture, Traversal,
+    local_system,
 };
 use crate::model::moves::{Move, MoveGame, State, Successors, TransitionSystem};
 pub(crate) use closed::Acceptance;
@@ -268,14 +269,24 @@ impl MotionSolver {
         Ok(path.ok_or_else(|| Stop::bug("a network lacks a walk that its language has"))?.labels)
     }
 
+    /// If a part is a board, how it looks in each state of its table.
+    pub fn board_picture(&self, part: usize) -> Option<TablePicture> {
+        let searched = self.searched[part].as_ref()?;
+        searched.board_picture(&Vec::from_iter(0..searched.table.states.len() as u32))
+    }
+
+    /// If `action` crosses a board or a postselection, see [`SearchedTable::moves`].
+    pub fn within_part(&self, action: Move) -> Limited<Option<(Vec<String>, Vec<String>)>> {
+        let crossed = self.network.crossed(action);
+        let searched = crossed.and_then(|(part, it)| Some((self.searched[part].as_ref()?, it)));
+        searched.map(|(table, transition)| table.moves(transition, &self.budget)).transpose()
+    }
+
     /// A line for each of `moves` that crosses a board or a postselection, with the moves inside it.
     pub fn within_parts(&self, moves: &[Move]) -> Limited<Vec<String>> {
         let mut lines = Vec::new();
         for &action in moves {
-            if let Some((part, transition)) = self.network.crossed(action)
-                && let Some(searched) = &self.searched[part]
-            {
-                let (names, deeper) = searched.moves(transition, &self.budget)?;
+            if let Some((names, deeper)) = self.within_part(action)? {
                 lines.push(format!("{} is {}", self.network.move_name(action), names.join(" ")));
                 lines.extend(deeper);
             }

@@ -12,7 +12,7 @@ use crate::engines::path::{self, Step};
 use crate::engines::{Engine, initial};
 use crate::model::limits::{Budget, Limited, Stop};
 use crate::model::motion::{
-    AgentSystem, MotionTable, Postselection, Transition, Traversal, spelled,
+    AgentSystem, MotionTable, Postselection, TablePicture, Transition, Traversal, spelled,
 };
 use crate::model::moves::Move;
 use crate::model::numbering::Numbering;
@@ -173,6 +173,25 @@ impl SearchedTable {
             ports: (kept.clone(), inner.ports.len()),
             ..whole
         })
+    }
+
+    /// The board in these states of the table, if the source is one board, with or without checks.
+    pub fn board_picture(&self, states: &[u32]) -> Option<TablePicture> {
+        let states = states.iter().map(|&state| self.graph.state(self.states[state as usize]));
+        let picture = match &self.source {
+            Source::Board(board) => {
+                board.board_picture(&Vec::from_iter(states.map(<[u64]>::to_vec)))
+            }
+            Source::Network(solver) => match (&solver.searched[..], &solver.network.flat.parts[..])
+            {
+                ([Some(inner)], [part]) if part.name.is_empty() => inner.board_picture(
+                    &Vec::from_iter(states.map(|it| solver.network.part_state(it, 0))),
+                ),
+                _ => None,
+            },
+        }?;
+        let ports = self.ports.0.iter().map(|&port| picture.ports[port as usize]).collect();
+        Some(TablePicture { ports, ..picture })
     }
 
     /// The moves behind a transition, replayed by the plain rules, and the lines that in turn give

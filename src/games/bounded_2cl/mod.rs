@@ -20,7 +20,7 @@ use crate::model::moves::{
     Direction, Move, MoveGame, State, Successors, TransitionSystem, Visitor,
 };
 use crate::model::picture::Drawing;
-use crate::model::scene::Scene;
+use crate::model::scene::{Scene, SystemView};
 use crate::model::two_player::{
     GameInstance, Illegal, Interface, Kinds, Player, PortAccess, Setting, Turns, TwoPlayerGame,
     advance, is_waiting, to_move,
@@ -28,6 +28,8 @@ use crate::model::two_player::{
 pub(super) use definition::GAME;
 
 const SIDES: [&str; 2] = ["white", "black"];
+/// The parts of a larger graph cannot be opened, since a page draws them all for every position.
+const MAX_EDGES_TO_OPEN: usize = 500;
 
 pub(crate) struct Graph {
     pub rules: Box<dyn MoveGame>,
@@ -106,16 +108,21 @@ impl Graph {
         bits::get(&state[1..], self.constraints().used_bit(edge))
     }
 
-    /// Writes beside each edge whose it is. Link `i` of a graph's picture is edge `i`.
-    fn labelled(&self, mut drawing: Drawing) -> Drawing {
+    /// Writes beside each edge whose it is. `edge_of` gives the edge of each link.
+    fn labelled(&self, mut drawing: Drawing, edge_of: impl Fn(usize) -> usize) -> Drawing {
         if let Drawing::Graph(sketch) = &mut drawing {
-            for (edge, link) in sketch.links.iter_mut().enumerate() {
+            for (edge, link) in (0..sketch.links.len()).map(edge_of).zip(&mut sketch.links) {
                 let side = SIDES[self.owners[edge] as usize];
                 let role = if self.targets.contains(&Some(edge)) { " target" } else { "" };
                 link.label = format!("{} ({side}{role})", link.label).trim_start().to_owned();
             }
         }
         drawing
+    }
+
+    /// Handle `i` of a graph's scene is that of link `i`, and has the move that reverses its edge.
+    fn labelled_scene(&self, Scene { drawing, handles }: Scene) -> Scene {
+        Scene { drawing: self.labelled(drawing, |link| handles[link].moves[0] as usize), handles }
     }
 }
 
@@ -137,7 +144,7 @@ impl TwoPlayerGame for TwoPlayerLogic {
     }
 
     fn draw(&self) -> Drawing {
-        self.graph.labelled(self.graph.rules.draw(0))
+        self.graph.labelled(self.graph.rules.draw(0), |link| link)
     }
 }
 
@@ -246,7 +253,16 @@ impl GameInstance for Play {
     }
 
     fn scene(&self, state: &[u64]) -> Scene {
-        let scene = self.graph.rules.scene(&state[1..]);
-        Scene { drawing: self.graph.labelled(scene.drawing), ..scene }
+        self.graph.labelled_scene(self.graph.rules.scene(&state[1..]))
+    }
+
+    fn part_scenes(&self, state: &[u64]) -> Vec<(String, Scene)> {
+        let is_small = self.graph.owners.len() <= MAX_EDGES_TO_OPEN;
+        let scenes = is_small.then(|| self.graph.rules.system_scene()).flatten();
+        let scene = |view: SystemView| {
+            let (name, scene) = (view.name.clone(), view.at(&|it| self.is_true(state, it)));
+            (name, self.graph.labelled_scene(scene))
+        };
+        scenes.into_iter().flat_map(|it| it.views).skip(1).map(scene).collect()
     }
 }

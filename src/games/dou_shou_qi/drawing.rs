@@ -1,6 +1,7 @@
 //! A board for the terminal, in the signs of its file, and as a picture.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::animals::{self, Piece};
 use super::board::{Terrain, TerrainMap, file_name};
@@ -21,6 +22,8 @@ const GRID: Colour = Colour(0xc3c9d0);
 
 /// A board that is much taller than wide is cut into strips of about this many ranks.
 const STRIP: usize = 24;
+/// The strips of a chain are this many squares farther apart, to leave room for the names of its parts.
+const PART_NAMES: usize = 5;
 
 pub(super) fn text(setup: &Setup, pieces: impl Iterator<Item = (Piece, Location)>) -> String {
     let Setup { board, ports, .. } = setup;
@@ -54,28 +57,28 @@ pub(super) fn text(setup: &Setup, pieces: impl Iterator<Item = (Piece, Location)
 pub(super) fn picture(setup: &Setup) -> Picture {
     let mut picture = bare(setup);
     for &(square, piece) in &setup.pieces {
-        draw_piece(&mut picture, centre(&setup.board, square), piece);
+        draw_piece(&mut picture, centre(setup, square), piece);
     }
     picture
 }
 
 /// Pieces outside a port stand in a row beyond its name.
 pub(super) fn scene(play: &Play, state: &[u64]) -> Scene {
-    let Setup { board, ports, .. } = &*play.setup;
-    let mut picture = bare(&play.setup);
+    let setup @ Setup { board, ports, parts, .. } = &*play.setup;
+    let mut picture = bare(setup);
     let (corner, size) = picture.bounds();
     for (row, line) in legend().iter().enumerate() {
-        let below = corner + point(size.x / 2.0, size.y + SQUARE + 14.0 + 16.0 * row as f64);
+        let below = corner + point(size.x / 2.0, size.y + SQUARE + 14.0 + 20.0 * row as f64);
         picture.add(Shape::text(below, line, 12.0, Colour::GREY));
     }
     let mut queued = vec![0.0; ports.len()];
     let beyond = |port: usize, place: f64| {
         let way = heading(board.outward(ports[port].square).expect("a port is on the edge"));
-        centre(board, ports[port].square) + (way * 2.1 + way.left() * (0.8 * place)) * SQUARE
+        centre(setup, ports[port].square) + (way * 2.1 + way.left() * (0.8 * place)) * SQUARE
     };
     for (slot, at) in play.slots.pieces(state) {
         match at {
-            Location::Square(square) => draw_piece(&mut picture, centre(board, square), slot.piece),
+            Location::Square(square) => draw_piece(&mut picture, centre(setup, square), slot.piece),
             Location::Outside(port) => {
                 draw_piece(&mut picture, beyond(port, queued[port]), slot.piece);
                 queued[port] += 1.0;
@@ -84,8 +87,14 @@ pub(super) fn scene(play: &Play, state: &[u64]) -> Scene {
         }
     }
     let mut touching = BTreeMap::<usize, Vec<Move>>::new();
+    let mut within = vec![Vec::new(); parts.len()];
     for action in play.candidates(state) {
         let (slot, to) = decode(action);
+        if let Location::Square(square) = play.slots.location(to)
+            && let Some(part) = parts.iter().position(|it| it.1.contains(&(square / board.width)))
+        {
+            within[part].push(action);
+        }
         for end in [play.slots.get(state, slot), to] {
             touching.entry(end).or_default().push(action);
         }
@@ -93,14 +102,23 @@ pub(super) fn scene(play: &Play, state: &[u64]) -> Scene {
     let handle = |(number, moves)| {
         let (name, centre) = match play.slots.location(number) {
             Location::Outside(port) => (ports[port].name.clone(), beyond(port, 0.0)),
-            _ => (board.name(number), centre(board, number)),
+            _ => (board.name(number), centre(setup, number)),
         };
         Handle { name, area: Area::Rectangle { centre, size: point(SQUARE, SQUARE) }, moves }
     };
-    Scene {
-        drawing: Drawing::Picture(picture),
-        handles: touching.into_iter().map(handle).collect(),
+    let mut handles: Vec<_> = touching.into_iter().map(handle).collect();
+    // The line beside a part has the moves that end in the part, and so lights up with them.
+    for ((name, ranks), moves) in parts.iter().zip(within) {
+        handles.extend(lines_beside(setup, ranks).into_iter().map(|[bottom, top]| {
+            let (centre, size) = ((bottom + top) * 0.5, point(10.0, bottom.y - top.y));
+            Handle {
+                name: name.clone(),
+                area: Area::Rectangle { centre, size },
+                moves: moves.clone(),
+            }
+        }));
     }
+    Scene { drawing: Drawing::Picture(picture), handles }
 }
 
 /// What the signs of a picture stand for.
@@ -121,9 +139,20 @@ fn strip(board: &TerrainMap) -> usize {
     height.div_ceil(if height > 3 * board.width { height.div_ceil(STRIP) } else { 1 })
 }
 
-fn centre(board: &TerrainMap, square: usize) -> Point {
+fn centre(Setup { board, parts, .. }: &Setup, square: usize) -> Point {
     let ((file, rank), strip) = (board.coordinates(square), strip(board));
-    point((rank / strip * (board.width + 2) + file) as f64, -((rank % strip) as f64)) * SQUARE
+    let pitch = board.width + if parts.is_empty() { 2 } else { 2 + PART_NAMES };
+    point((rank / strip * pitch + file) as f64, -((rank % strip) as f64)) * SQUARE
+}
+
+/// The ends of a line along the right of these ranks, for each strip that has some of them.
+fn lines_beside(setup: &Setup, ranks: &Range<usize>) -> Vec<[Point; 2]> {
+    let end = |rank: usize, down: f64| {
+        centre(setup, (rank + 1) * setup.board.width - 1) + point(0.75, down) * SQUARE
+    };
+    let ranks = Vec::from_iter(ranks.clone());
+    let runs = ranks.chunk_by(|_, next| next % strip(&setup.board) > 0);
+    runs.map(|run| [end(run[0], 0.5), end(run[run.len() - 1], -0.5)]).collect()
 }
 
 fn heading((right, up): (isize, isize)) -> Point {
@@ -135,21 +164,29 @@ fn bare(setup: &Setup) -> Picture {
     let board = &setup.board;
     let mut picture = Picture::default();
     for (square, &terrain) in board.squares.iter().enumerate() {
-        draw_square(&mut picture, centre(board, square), terrain);
+        draw_square(&mut picture, centre(setup, square), terrain);
+    }
+    for (name, ranks) in &setup.parts {
+        for [bottom, top] in lines_beside(setup, ranks) {
+            picture.add(Shape::line(bottom, top, pen(Colour::GREY, 1.2)));
+            // The gap leaves room for a page to enlarge the name.
+            let aside = point(0.75 * Label::from(name.as_str()).width(SMALL_TEXT) + 6.0, 0.0);
+            picture.add(Shape::text((bottom + top) * 0.5 + aside, name, SMALL_TEXT, Colour::INK));
+        }
     }
     for port in &setup.ports {
         let outward = board.outward(port.square).expect("a port is on the edge of the board");
         let way = heading(outward);
         let across = way.left() * (SQUARE / 2.0);
-        let edge = centre(board, port.square) + way * (SQUARE / 2.0);
+        let edge = centre(setup, port.square) + way * (SQUARE / 2.0);
         picture.add(Shape::line(edge - across, edge + across, pen(Colour::BLUE, 4.0)));
         // The name stands beyond the numbers of the ranks and the letters of the files.
         let width = Label::from(port.name.as_str()).width(15.0);
         let reach = if outward.1 == 0 { width / 2.0 + 22.0 } else { 27.0 };
-        picture.add(Shape::text(edge + way * reach, &port.name, 15.0, Colour::BLUE));
+        picture.add(Shape::name(edge + way * reach, &port.name, 15.0, Colour::BLUE));
     }
     let mut label = |square: usize, way: (isize, isize), text: &str| {
-        let at = centre(board, square) + heading(way) * (SQUARE * 0.85);
+        let at = centre(setup, square) + heading(way) * (SQUARE * 0.85);
         picture.add(Shape::text(at, text, SMALL_TEXT, Colour::GREY));
     };
     for rank in 0..board.height() {

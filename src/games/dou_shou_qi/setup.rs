@@ -1,5 +1,7 @@
 //! A board with its pieces and ports, as a file draws it or chains it together from parts.
 
+use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::animals::{self, Piece, RAT};
@@ -33,6 +35,8 @@ pub(super) struct Setup {
     /// The square of each piece, and the piece.
     pub pieces: Vec<(usize, Piece)>,
     pub ports: Vec<Port>,
+    /// The name of each part that a chain lists, and the ranks that it takes up.
+    pub parts: Vec<(String, Range<usize>)>,
     /// The parts of a chain from the bottom up, none of them a chain itself.
     links: Vec<Arc<Setup>>,
 }
@@ -65,7 +69,7 @@ impl Setup {
     }
 
     fn bare(board: TerrainMap) -> Self {
-        Self { board, pieces: Vec::new(), ports: Vec::new(), links: Vec::new() }
+        Self { board, pieces: Vec::new(), ports: Vec::new(), parts: Vec::new(), links: Vec::new() }
     }
 
     fn drawn(picture: &str, place: &Place) -> Result<Self> {
@@ -150,7 +154,7 @@ impl Setup {
     }
 
     fn read_chain(chain: &Item, ports: &Item, reader: &mut PartReader<Self>) -> Result<Self> {
-        let mut links = Vec::new();
+        let (mut links, mut parts, mut bottom) = (Vec::new(), Vec::new(), 0);
         for listed in Part::listed(chain)? {
             // A part is only a board, and is played by the rules of the file that holds it.
             let (name, part) = (listed.name, reader.read(&listed, Self::read)?);
@@ -160,11 +164,14 @@ impl Setup {
                     "a part has two ports: the first in its bottom row, the second in its top row",
                 ));
             }
+            let stem = Path::new(&name.text).file_stem().unwrap_or_default().to_string_lossy();
+            parts.push((stem.into_owned(), bottom..bottom + part.board.height()));
+            bottom += part.board.height() + 1;
             links.extend(part.links.iter().cloned());
             links.extend(part.links.is_empty().then_some(part));
             check_size(1, links.len(), &chain.place)?;
         }
-        let mut setup = Self::stacked(links, &chain.place)?;
+        let mut setup = Self { parts, ..Self::stacked(links, &chain.place)? };
         let ends = std::mem::take(&mut setup.ports);
         for (name, end) in ports.pair("the names of the two ends")?.into_iter().zip(ends) {
             setup.add_port(name.word()?, end.square, &name.place)?;

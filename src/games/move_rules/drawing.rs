@@ -8,7 +8,7 @@ use super::measure::Journey;
 use super::notation::{Attempt, Site};
 use super::style::{self, Figure, Style};
 use super::vocabulary::WordId;
-use crate::model::board::drawing::{CELL, RULING, SHADE, centre, name_parts, square, tag};
+use crate::model::board::drawing::{CELL, RULING, SHADE, add_names, centre, square};
 use crate::model::board::{Grid, Side, Spot};
 use crate::model::condition::Condition;
 use crate::model::guarded::GuardedSystem;
@@ -30,7 +30,7 @@ pub(super) fn draw(game: &BoardGame, state: &[u64]) -> Drawing {
 
 fn conditional(game: &BoardGame) -> ConditionalDrawing {
     match &game.layout.geometry {
-        Geometry::Grid(grid) => ConditionalDrawing::Picture(picture(game, grid)),
+        Geometry::Grid(grid) => ConditionalDrawing::Picture(picture(game, grid, &[])),
         Geometry::Graph(graph) => ConditionalDrawing::Graph(drawn_graph(game, graph)),
     }
 }
@@ -45,7 +45,12 @@ fn spots_of(game: &BoardGame, kind: KindId, anchor: CellId) -> Vec<Spot> {
     game.layout.kind(kind).offsets.iter().map(|&way| game.layout.spot(anchor) + way).collect()
 }
 
-fn picture(game: &BoardGame, grid: &GridCells) -> Vec<(Condition, Shape)> {
+/// `agent_ports` has the name and the cell of each port by which the player comes and goes.
+pub(super) fn picture(
+    game: &BoardGame,
+    grid: &GridCells,
+    agent_ports: &[(&str, CellId)],
+) -> Vec<(Condition, Shape)> {
     let (rules, layout) = (&game.rules, &game.layout);
     let of_word = |spot, word: WordId, is_terrain: bool| {
         let style = rules.styles.of(word);
@@ -80,7 +85,7 @@ fn picture(game: &BoardGame, grid: &GridCells) -> Vec<(Condition, Shape)> {
     for side in whole_board_moves(game).map(|(_, side)| side).collect::<BTreeSet<_>>() {
         above.add(arrow(button(grid, side), side, Colour::GREY));
     }
-    annotate(game, grid, &mut above);
+    annotate(game, grid, agent_ports, &mut above);
     let always = |picture: Picture| picture.0.into_iter().map(|it| (Condition::truth(true), it));
     always(below).chain(words).chain(pieces).chain(always(above)).collect()
 }
@@ -159,28 +164,32 @@ fn add_shape(picture: &mut Picture, spots: &[Spot], colour: Colour) {
 }
 
 /// Outlines the cells of each port, and writes the names of ports, cells and parts.
-fn annotate(game: &BoardGame, grid: &GridCells, picture: &mut Picture) {
-    let mut labels: BTreeMap<_, _> =
-        grid.board.labels().into_iter().map(|(at, it)| (at, (it, Colour::GREY))).collect();
-    for port in &game.interface.ports {
-        for spot in port.cells.iter().map(|cell| grid.spots[cell.index()]) {
-            let (size, pen) = (point(CELL - 2.0, CELL - 2.0), Some(pen(Colour::BLUE, 1.6)));
-            picture.add(Shape::Rectangle {
-                centre: centre(spot),
-                size,
-                rounding: 0.0,
-                fill: None,
-                pen,
-            });
-            labels.insert(spot, (port.name.text.as_str(), Colour::BLUE));
-        }
+fn annotate(
+    game: &BoardGame,
+    grid: &GridCells,
+    agent_ports: &[(&str, CellId)],
+    picture: &mut Picture,
+) {
+    let signal_ports = game.interface.ports.iter();
+    let cells =
+        signal_ports.flat_map(|port| port.cells.iter().map(|&it| (port.name.text.as_str(), it)));
+    let cells: Vec<_> = cells.chain(agent_ports.iter().copied()).collect();
+    let ports: BTreeSet<_> = cells.iter().map(|&(name, _)| name).collect();
+    let mut labels = grid.board.labels();
+    labels.retain(|_, name| !ports.contains(name));
+    for (name, cell) in cells {
+        let spot = grid.spots[cell.index()];
+        let (size, pen) = (point(CELL - 2.0, CELL - 2.0), Some(pen(Colour::BLUE, 1.6)));
+        picture.add(Shape::Rectangle {
+            centre: centre(spot),
+            size,
+            rounding: 0.0,
+            fill: None,
+            pen,
+        });
+        labels.insert(spot, name);
     }
-    let mut written = BTreeSet::new();
-    for (spot, (name, colour)) in labels.into_iter().filter(|&(_, (name, _))| written.insert(name))
-    {
-        tag(picture, centre(spot) + point(-0.33, -0.33) * CELL, name, colour);
-    }
-    name_parts(picture, &grid.board);
+    add_names(picture, &grid.board, labels, &ports);
 }
 
 fn drawn_graph(game: &BoardGame, graph: &Graph) -> ConditionalGraph {

@@ -48,14 +48,21 @@ pub(super) fn picture(game: &Rummikub, solution: Option<&[bool]>) -> Picture {
         for port in &game.ports {
             let Some(tile) = game.table.names[&port.name] else { continue };
             let state = port.states[port.state_in(solution)].0;
+            // A tile that leaves by a port is shown only there.
+            if let Some((_, freed)) = rows.iter_mut().find(|(caption, _)| caption == state)
+                && let Some(place) = freed.iter().position(|&other| other == tile)
+            {
+                freed.remove(place);
+            }
             rows.push((format!("{} {state}", port.name), vec![tile]));
         }
+        rows.retain(|(_, tiles)| !tiles.is_empty());
     }
     for (row, (caption, tiles)) in rows.into_iter().enumerate() {
         let y = 46.0 * row as f64;
         if !caption.is_empty() {
             let width = Label::from(caption.as_str()).width(13.0);
-            picture.add(Shape::text(point(-24.0 - width / 2.0, y), &caption, 13.0, Colour::BLUE));
+            picture.add(Shape::name(point(-24.0 - width / 2.0, y), &caption, 13.0, Colour::BLUE));
         }
         let edge = if caption.is_empty() { pen(Colour::GREY, 1.0) } else { pen(Colour::BLUE, 1.6) };
         for (column, tile) in tiles.into_iter().enumerate() {

@@ -49,7 +49,7 @@ pub(super) fn picture(game: &Tantrix, solution: Option<&[bool]>) -> Picture {
     }
     for (port, &(spot, side)) in game.ports.iter().zip(&game.port_edges) {
         let at = centre(spot) + towards(side) * 1.55;
-        picture.add(Shape::text(at, &port.name, 13.0, Colour::INK));
+        picture.add(Shape::name(at, &port.name, 13.0, Colour::INK));
     }
     picture
 }

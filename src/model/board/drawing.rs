@@ -1,10 +1,10 @@
 //! What the pictures of square boards have in common.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Board, Grid, Side, Spot};
 use crate::model::constraint_puzzle::Port;
-use crate::model::picture::{Colour, Pen, Picture, Point, SMALL_TEXT, Shape, pen, point};
+use crate::model::picture::{Colour, Label, Pen, Picture, Point, SMALL_TEXT, Shape, pen, point};
 
 /// The side of a cell.
 pub(crate) const CELL: f64 = 36.0;
@@ -55,25 +55,33 @@ pub(crate) fn annotate<C>(picture: &mut Picture, ports: &[Port], board: &Board<C
         }
         coloured.insert(name);
     }
-    let mut written = BTreeSet::new();
-    for (spot, name) in labels.into_iter().filter(|&(_, name)| written.insert(name)) {
-        let colour = if coloured.contains(name) { Colour::BLUE } else { Colour::GREY };
-        tag(picture, centre(spot) + point(-0.33, -0.33) * CELL, name, colour);
-    }
-    name_parts(picture, board);
+    add_names(picture, board, labels, &coloured);
 }
 
-pub(crate) fn name_parts<C>(picture: &mut Picture, board: &Board<C>) {
+/// Names each part, and the first cell of each of `labels`. The `ports` among them are blue, and come
+/// last so that no other name covers them.
+pub(crate) fn add_names<C>(
+    picture: &mut Picture,
+    board: &Board<C>,
+    labels: BTreeMap<Spot, &str>,
+    ports: &BTreeSet<&str>,
+) {
     for (name, spot) in board.part_labels() {
         tag(picture, centre(spot) + point(0.0, 0.5 * CELL), name, Colour::INK);
+    }
+    let mut written = BTreeSet::new();
+    let mut labels: Vec<_> = labels.into_iter().filter(|&(_, name)| written.insert(name)).collect();
+    labels.sort_by_key(|(_, name)| ports.contains(name));
+    for (spot, name) in labels {
+        let colour = if ports.contains(name) { Colour::BLUE } else { Colour::GREY };
+        tag(picture, centre(spot) + point(-0.33, -0.33) * CELL, name, colour);
     }
 }
 
 /// A small name on a white ground, which can be read on any cell.
 pub(crate) fn tag(picture: &mut Picture, centre: Point, name: &str, colour: Colour) {
-    let label = crate::model::picture::Label::from(name);
-    let size = point(label.width(SMALL_TEXT) + 4.0, SMALL_TEXT + 2.0);
+    let size = point(Label::from(name).width(SMALL_TEXT) + 4.0, SMALL_TEXT + 2.0);
     let (fill, pen) = (Some(Colour::WHITE), Some(pen(colour, 0.5)));
     picture.add(Shape::Rectangle { centre, size, rounding: 3.0, fill, pen });
-    picture.add(Shape::Text { centre, label, size: SMALL_TEXT, colour });
+    picture.add(Shape::name(centre, name, SMALL_TEXT, colour));
 }

@@ -4,12 +4,12 @@
 //! part. The moves are, in this order: entering at each port; leaving, for each traversal, which is
 //! also its label; and each transition of each part.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::{AgentSystem, FlatNetwork, MotionTable, Transition, Traversal, drawing};
+use super::{AgentSystem, FlatNetwork, MotionTable, Transition, Traversal};
 use crate::format::{Error, Result};
 use crate::model::condition::{Condition, Proposition, Statement};
 use crate::model::guarded::{Action, CompiledSystem, GuardedSystem, Label, Update, VariableId};
@@ -17,16 +17,13 @@ use crate::model::moves::{
     Move, MoveGame, MoveVisitor, Start, State, Successors, TransitionSystem, Visitor, try_moves,
 };
 use crate::model::picture::Drawing;
-use crate::model::scene::{Area, ConditionalDrawing, Handle, Scene, SystemScene, SystemView};
+use crate::model::scene::Scene;
 
 /// [`OUTSIDE`], or one more than the agent's node.
 const AGENT: VariableId = VariableId(0);
 const OUTSIDE: u32 = 0;
 /// The port by which the agent came. It is 0 while the agent is outside.
 const ENTRANCE: VariableId = VariableId(1);
-
-/// A part with more states cannot be opened on a page.
-const MOST_STATES_OPENED: usize = 24;
 
 pub(super) fn agent_at(node: u32) -> Condition {
     AGENT.is(node + 1)
@@ -167,45 +164,38 @@ impl CompiledNetwork {
         self.compiled.system().variable(variable).set(state, value);
     }
 
-    /// The moves that make these transitions of a part's table.
-    fn crossings(&self, part: usize, transitions: Range<usize>) -> Vec<Move> {
-        transitions.map(|at| self.first_moves[part] + at as Move).collect()
+    /// The number of the state that a part is in.
+    pub fn part_state(&self, state: &[u64], part: usize) -> u32 {
+        self.get(state, variable_of(part))
     }
 
-    /// The handle of a port has the moves that enter and leave by it, and that of a part crosses it.
-    fn view(&self) -> SystemView {
-        let of_ports = (0..).zip(&self.flat.port_names).map(|(exit, name)| {
-            let entrances = 0..self.flat.ports.len() as u32;
-            let leaving = entrances.map(|entrance| self.ends(Traversal { entrance, exit })[1]);
-            (name.clone(), leaving.chain([exit]).collect())
-        });
-        let of_parts = self.flat.parts.iter().enumerate().map(|(part, it)| {
-            let name = if it.name.is_empty() { "the gadget" } else { &it.name };
-            (name.to_owned(), self.crossings(part, 0..self.tables[part].0.transitions.len()))
-        });
-        let handle = |(node, (name, moves))| Handle { name, area: Area::Node(node), moves }.into();
-        SystemView {
-            name: String::new(),
-            drawing: ConditionalDrawing::Graph(drawing::network(self)),
-            handles: of_ports.chain(of_parts).enumerate().map(handle).collect(),
+    /// The move of each transition of a part's table, and that transition.
+    pub(super) fn crossings(&self, part: usize) -> impl Iterator<Item = (Move, &Transition)> {
+        (self.first_moves[part]..).zip(&self.tables[part].0.transitions)
+    }
+
+    /// See [`SystemScene::facts`](crate::model::scene::SystemScene::facts).
+    pub(super) fn facts(&self) -> Vec<(Proposition, String)> {
+        let mut facts = vec![(AGENT.proposition(OUTSIDE), "the agent is outside".to_owned())];
+        for (value, node) in (1..).zip(&self.flat.nodes) {
+            facts.push((AGENT.proposition(value), format!("the agent is at `{node}`")));
         }
-    }
-
-    /// The table of a part. The box of a state has the transitions that leave it.
-    fn view_of_part(&self, part: usize) -> SystemView {
-        let table = &self.tables[part].0;
-        let (drawing, places) = drawing::inside(table, part);
-        let handle = |(state, (centre, size))| {
-            let moves = self.crossings(part, table.leaving(state));
-            let name = table.states[state as usize].clone();
-            Handle { name, area: Area::Rectangle { centre, size }, moves }.into()
-        };
-        let handles = (0..).zip(places).map(handle).collect();
-        SystemView { name: self.flat.parts[part].name.clone(), drawing, handles }
+        for (value, port) in (0..).zip(&self.flat.port_names) {
+            facts.push((ENTRANCE.proposition(value), format!("the agent came in at `{port}`")));
+        }
+        for (part, (table, _)) in self.tables.iter().enumerate() {
+            for (value, state) in (0..).zip(&table.states) {
+                facts.push((
+                    variable_of(part).proposition(value),
+                    format!("the state is `{state}`"),
+                ));
+            }
+        }
+        facts
     }
 
     fn state_name(&self, state: &[u64], part: usize) -> &str {
-        &self.tables[part].0.states[self.get(state, variable_of(part)) as usize]
+        &self.tables[part].0.states[self.part_state(state, part) as usize]
     }
 }
 
@@ -246,7 +236,7 @@ impl AgentSystem for CompiledNetwork {
 
     fn accepts(&self, state: &[u64]) -> bool {
         let mut parts = self.tables.iter().enumerate();
-        parts.all(|(part, (table, _))| table.accepting[self.get(state, variable_of(part)) as usize])
+        parts.all(|(part, (table, _))| table.accepting[self.part_state(state, part) as usize])
     }
 
     fn replayed(&self, state: &[u64], moves: &[Move]) -> Result<Vec<String>, String> {
@@ -295,7 +285,7 @@ impl MoveGame for CompiledNetwork {
             Step::Cross(part, Transition { from, entrance, exit, to }) => {
                 let nodes = &self.flat.parts[part].nodes;
                 require_agent_at(nodes[entrance as usize])?;
-                if self.get(state, variable_of(part)) != from {
+                if self.part_state(state, part) != from {
                     return Err(format!("the state is `{}`", self.state_name(state, part)));
                 }
                 self.set(&mut next, AGENT, nodes[exit as usize] + 1);
@@ -311,7 +301,7 @@ impl MoveGame for CompiledNetwork {
         let parts = self.flat.parts.iter().enumerate();
         let near = parts.filter(|(_, part)| agent.is_some_and(|node| part.nodes.contains(&node)));
         let crossings = near.flat_map(|(part, _)| {
-            let leaving = self.tables[part].0.leaving(self.get(state, variable_of(part)));
+            let leaving = self.tables[part].0.leaving(self.part_state(state, part));
             leaving.map(move |at| self.first_moves[part] + at as Move)
         });
         try_moves(self, state, at_ports.chain(crossings), visit)
@@ -371,29 +361,6 @@ impl MoveGame for CompiledNetwork {
     }
 
     fn scene(&self, state: &[u64]) -> Scene {
-        self.view().at(&|proposition| self.is_true(state, proposition))
-    }
-
-    fn system_scene(&self) -> Option<SystemScene> {
-        let mut views = vec![self.view()];
-        let mut facts = vec![(AGENT.proposition(OUTSIDE), "the agent is outside".to_owned())];
-        for (value, node) in (1..).zip(&self.flat.nodes) {
-            facts.push((AGENT.proposition(value), format!("the agent is at `{node}`")));
-        }
-        for (value, port) in (0..).zip(&self.flat.port_names) {
-            facts.push((ENTRANCE.proposition(value), format!("the agent came in at `{port}`")));
-        }
-        for (part, (table, _)) in self.tables.iter().enumerate() {
-            for (value, state) in (0..).zip(&table.states) {
-                facts.push((
-                    variable_of(part).proposition(value),
-                    format!("the state is `{state}`"),
-                ));
-            }
-            if !self.flat.parts[part].name.is_empty() && table.states.len() <= MOST_STATES_OPENED {
-                views.push(self.view_of_part(part));
-            }
-        }
-        Some(SystemScene { views, facts, violations: Vec::new() })
+        self.network_view().at(&|proposition| self.is_true(state, proposition))
     }
 }

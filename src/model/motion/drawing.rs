@@ -1,13 +1,12 @@
 //! Pictures of motion-planning gadgets: a table as a box for each state, and a network as a graph.
 
 use super::compiled::{agent_at, variable_of};
-use super::{CompiledNetwork, MotionTable, Transition};
-use crate::model::condition::Condition;
+use super::{CompiledNetwork, MotionTable, TablePicture, Transition};
 use crate::model::picture::{
-    Colour, DrawnGraph, Label, Link, Look, Node, Picture, Placement, Point, Shape, along, pen,
+    Colour, DrawnGraph, Label, Link, Look, Node, Pen, Picture, Placement, Point, Shape, along, pen,
     point,
 };
-use crate::model::scene::{ConditionalDrawing, ConditionalGraph};
+use crate::model::scene::ConditionalGraph;
 
 const ROW_WIDTH: f64 = 1100.0;
 const TEXT: f64 = 13.0;
@@ -59,76 +58,75 @@ pub(super) fn network(CompiledNetwork { flat, tables, .. }: &CompiledNetwork) ->
     graph
 }
 
-/// The boxes of a part's table, with a frame round that of its current state. Also their places.
-pub(super) fn inside(
-    table: &MotionTable,
-    part: usize,
-) -> (ConditionalDrawing, Vec<(Point, Point)>) {
-    let (picture, places) = boxes(table, u32::MAX);
-    let frame = |(state, &(centre, size)): (u32, &(Point, Point))| {
-        let pen = Some(pen(Colour::BLUE, 7.0));
-        (
-            variable_of(part).is(state),
-            Shape::Rectangle { centre, size, rounding: 6.0, fill: None, pen },
-        )
-    };
-    let boxes = picture.0.into_iter().map(|shape| (Condition::truth(true), shape));
-    (ConditionalDrawing::Picture((0..).zip(&places).map(frame).chain(boxes).collect()), places)
+/// The box of each state, all in the same place.
+pub(super) fn one_box(table: &MotionTable) -> TablePicture {
+    let centre = Point::default();
+    let shapes = (0..table.states.len() as u32).flat_map(|state| {
+        state_box(table, state, centre, false).0.into_iter().map(move |shape| (vec![state], shape))
+    });
+    let ports = port_places(table.ports.len(), centre, half_side(table));
+    TablePicture { shapes: shapes.collect(), ports: ports.into_iter().map(|it| it.0).collect() }
 }
 
-/// A box for each state, with the ports clockwise round it and an arrow for each traversal, which is
-/// marked with its next states. Also the centre and the size of each box.
+fn half_side(table: &MotionTable) -> f64 {
+    50.0 + 7.0 * table.ports.len() as f64
+}
+
+fn width(name: &str) -> f64 {
+    Label::from(name).width(TEXT)
+}
+
+/// A box for each state, in rows. Also the centre and the size of each box.
 pub(crate) fn boxes(table: &MotionTable, start: u32) -> (Picture, Vec<(Point, Point)>) {
-    let half = 50.0 + 7.0 * table.ports.len() as f64;
-    let width = |name: &String| Label::from(name.as_str()).width(TEXT);
-    let margin = table.ports.iter().map(width).fold(0.0, f64::max) + 30.0;
-    let pitch = point(2.0 * (half + margin), 2.0 * half + 80.0);
-    let per_row = ((ROW_WIDTH / pitch.x) as usize).max(1);
+    let half = half_side(table);
+    let margin = table.ports.iter().map(|name| width(name)).fold(0.0, f64::max) + 30.0;
+    let pitch = point(2.0 * (half + margin), 2.0 * half + 94.0);
+    let per_row = ((ROW_WIDTH / pitch.x) as u32).max(1);
     let (mut picture, mut places) = (Picture::default(), Vec::new());
-    for (state, name) in table.states.iter().enumerate() {
-        let centre = point(pitch.x * (state % per_row) as f64, pitch.y * (state / per_row) as f64);
-        let (fill, line) = match state as u32 == start {
-            true => (Colour::PALE_BLUE, Colour::BLUE),
-            false => (Colour::WHITE, Colour::INK),
-        };
-        let mut outline = pen(line, 1.5);
-        outline.dashed = !table.accepting[state];
-        let size = point(2.0 * half, 2.0 * half);
-        picture.add(Shape::Rectangle {
-            centre,
-            size,
-            rounding: 6.0,
-            fill: Some(fill),
-            pen: Some(outline),
-        });
-        picture.add(Shape::text(centre + point(0.0, half + 32.0), name, 15.0, Colour::BLUE));
-        let ports = port_places(table.ports.len(), centre, half);
-        let transitions = &table.transitions[table.leaving(state as u32)];
-        let mut marks = Vec::new();
-        for alike in transitions.chunk_by(|a, b| a.traversal() == b.traversal()) {
-            let Transition { entrance, exit, .. } = alike[0];
-            let is_two_way =
-                transitions.iter().any(|it| (it.exit, it.entrance) == (entrance, exit));
-            let curve = arrow(ports[entrance as usize], ports[exit as usize], is_two_way);
-            picture.add(Shape::Arrow { points: curve, pen: pen(Colour::INK, 1.3) });
-            let next: Vec<_> =
-                alike.iter().map(|it| table.states[it.to as usize].as_str()).collect();
-            marks.push((curve, entrance == exit, next.join(", ")));
-        }
-        add_marks(&mut picture, &marks, fill);
-        for (&(at, inward), name) in ports.iter().zip(&table.ports) {
-            picture.add(Shape::Circle {
-                centre: at,
-                radius: 3.5,
-                fill: Some(Colour::INK),
-                pen: None,
-            });
-            let away = point(inward.x * (width(name) / 2.0 + 9.0), inward.y * 13.0);
-            picture.add(Shape::text(at - away, name, TEXT, Colour::INK));
-        }
-        places.push((centre, size));
+    for state in 0..table.states.len() as u32 {
+        let centre =
+            point(pitch.x * f64::from(state % per_row), pitch.y * f64::from(state / per_row));
+        picture.0.extend(state_box(table, state, centre, state == start).0);
+        places.push((centre, point(2.0 * half, 2.0 * half)));
     }
     (picture, places)
+}
+
+/// A box with the ports clockwise round it, and an arrow for each traversal of `state`, which is marked
+/// with its next states.
+fn state_box(table: &MotionTable, state: u32, centre: Point, is_start: bool) -> Picture {
+    let (mut picture, half) = (Picture::default(), half_side(table));
+    let (fill, line) = match is_start {
+        true => (Colour::PALE_BLUE, Colour::BLUE),
+        false => (Colour::WHITE, Colour::INK),
+    };
+    picture.add(Shape::Rectangle {
+        centre,
+        size: point(2.0 * half, 2.0 * half),
+        rounding: 6.0,
+        fill: Some(fill),
+        pen: Some(Pen { dashed: !table.accepting[state as usize], ..pen(line, 1.5) }),
+    });
+    let name = &table.states[state as usize];
+    picture.add(Shape::text(centre + point(0.0, half + 42.0), name, 15.0, Colour::BLUE));
+    let ports = port_places(table.ports.len(), centre, half);
+    let (transitions, mut marks) = (&table.transitions[table.leaving(state)], Vec::new());
+    for alike in transitions.chunk_by(|a, b| a.traversal() == b.traversal()) {
+        let Transition { entrance, exit, .. } = alike[0];
+        let is_two_way = transitions.iter().any(|it| (it.exit, it.entrance) == (entrance, exit));
+        let curve = arrow(ports[entrance as usize], ports[exit as usize], is_two_way);
+        picture.add(Shape::Arrow { points: curve, pen: pen(Colour::INK, 1.3) });
+        let next: Vec<_> = alike.iter().map(|it| table.states[it.to as usize].as_str()).collect();
+        marks.push((curve, entrance == exit, next.join(", ")));
+    }
+    add_marks(&mut picture, &marks, fill);
+    for (&(at, inward), name) in ports.iter().zip(&table.ports) {
+        picture.add(Shape::Circle { centre: at, radius: 3.5, fill: Some(Colour::INK), pen: None });
+        // The gap leaves room for the agent, which a page draws on the port.
+        let away = point(inward.x * (width(name) / 2.0 + 18.0), inward.y * 23.0);
+        picture.add(Shape::text(at - away, name, TEXT, Colour::INK));
+    }
+    picture
 }
 
 /// Each port's place on the box, and the direction into the box. The first port is the upper one on
@@ -163,8 +161,9 @@ fn arrow(
 ) -> [Point; 4] {
     let [start, end] = [from + inward * 5.0, to + back * 5.0];
     if from == to {
-        let aside = inward.left() * 26.0;
-        return [start, from + inward * 46.0 + aside, from + inward * 46.0 - aside, end];
+        // A loop leans to one side, since a tunnel from the same port runs straight ahead.
+        let towards = |ahead: f64, aside: f64| from + inward * ahead + inward.left() * aside;
+        return [start, towards(14.0, 48.0), towards(50.0, 22.0), end];
     }
     let reach = (to - from).length() * if inward == back { 0.6 } else { 0.35 };
     let aside = (to - from).unit().left() * if is_two_way { -15.0 } else { 0.0 };

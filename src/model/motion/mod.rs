@@ -8,12 +8,15 @@ mod compiled;
 pub(crate) mod drawing;
 mod flat;
 mod local;
+mod scenes;
 mod table;
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::guarded::{GuardedSystem, Value};
-use super::moves::{Move, MoveVisitor, Successors, TransitionSystem};
+use super::moves::{Move, MoveVisitor, State, Successors, TransitionSystem};
+use super::picture::{Picture, Point, Shape};
 use super::scene::SystemScene;
 use crate::format::{Error, Item, Result, Word};
 pub(crate) use compiled::{CompiledNetwork, part_of};
@@ -99,10 +102,23 @@ pub(crate) trait AgentSystem: TransitionSystem {
     /// error says why one is illegal.
     fn replayed(&self, state: &[u64], moves: &[Move]) -> Result<Vec<String>, String>;
 
+    /// If it is a board, how it looks in each of `states`, in which the agent is outside.
+    fn board_picture(&self, _states: &[State]) -> Option<TablePicture> {
+        None
+    }
+
     /// The board itself, for a page to play a step at a time, if it is a guarded system.
     fn playable(&self) -> Option<PlayableBoard> {
         None
     }
+}
+
+/// How a gadget looks in each state of its table.
+pub(crate) struct TablePicture {
+    /// Each shape, after the states in which it is drawn.
+    pub shapes: Vec<(Vec<u32>, Shape)>,
+    /// Where the agent stands at each port.
+    pub ports: Vec<Point>,
 }
 
 /// A board with actions by which the agent comes and goes. Those that leave have the
@@ -119,6 +135,16 @@ pub(crate) struct PlayableBoard {
 impl MotionGadget {
     pub fn table(&self) -> Option<&MotionTable> {
         if let Body::Table(table) = &self.body { Some(table) } else { None }
+    }
+
+    /// Its board at the start, if it is a board.
+    pub fn board(&self) -> Option<Picture> {
+        let (Body::Board(board), mut initial) = (&self.body, Vec::new()) else { return None };
+        let _ = board.initial_states(0, &mut |state| {
+            initial.extend(state.map(<[u64]>::to_vec));
+            ControlFlow::Continue(())
+        });
+        Some(Picture(board.board_picture(&initial)?.shapes.into_iter().map(|it| it.1).collect()))
     }
 
     pub fn start_name(&self, start: u32) -> &str {

@@ -89,6 +89,12 @@ pub(crate) trait GameInstance: TransitionSystem {
 
     /// The picture of a position, and where to click for each move on the board.
     fn scene(&self, state: &[u64]) -> Scene;
+
+    /// The name and the inside of each part that [`GameInstance::scene`] shows as a closed box. Every
+    /// state has the same parts.
+    fn part_scenes(&self, _state: &[u64]) -> Vec<(String, Scene)> {
+        Vec::new()
+    }
 }
 
 /// The moves of a game, taken back.

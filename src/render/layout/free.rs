@@ -144,10 +144,9 @@ impl<'a> Relaxation<'a> {
         };
         let mut places = attempts.min_by_key(faults).expect("there is an attempt");
         self.spread(&mut places);
-        let ports: Vec<_> = ring(self.graph).into_iter().map(|(port, _)| port).collect();
         if self.pinned.iter().all(Option::is_none)
             && self.has_crossing(&places)
-            && let Some(planar) = planar::places(self.neighbours, &ports, &self.wanted)
+            && let Some(planar) = planar::places(self.neighbours, &self.outer_ports(), &self.wanted)
         {
             self.forbids_crossings = true;
             places = planar.into_iter().map(|place| place * (2.0 * self.radius())).collect();
@@ -155,6 +154,15 @@ impl<'a> Relaxation<'a> {
             self.spread(&mut places);
         }
         places
+    }
+
+    /// The ports that are to stand round a drawing without crossings. If the file gives any of them a
+    /// side, they all keep their order.
+    fn outer_ports(&self) -> Vec<usize> {
+        let ports: Vec<_> = ring(self.graph).into_iter().map(|(port, _)| port).collect();
+        let has_sides =
+            ports.iter().any(|&port| self.graph.nodes[port].look != Look::Outside(None));
+        if has_sides { ports } else { planar::outer_ports(self.neighbours, &ports) }
     }
 
     /// The radius of the circle on which the ports begin.

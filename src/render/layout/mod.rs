@@ -158,6 +158,7 @@ fn draw_node(picture: &mut Picture, node: &Node, (centre, size): (Point, Point),
                     label: label.clone(),
                     size: SMALL_TEXT,
                     colour: Colour::GREY,
+                    is_name: false,
                 });
             }
             return;
@@ -170,6 +171,7 @@ fn draw_node(picture: &mut Picture, node: &Node, (centre, size): (Point, Point),
             label: label.clone(),
             size: TEXT,
             colour: Colour::INK,
+            is_name: row == 0 && matches!(node.look, Look::Part | Look::Outside(_)),
         });
     }
 }

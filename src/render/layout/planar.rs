@@ -12,6 +12,26 @@ use crate::model::planarity::is_planar_with_ports;
 const MOST_NODES: usize = 200;
 const ROUNDS: usize = 2_000;
 
+/// The ports that can stand round a drawing without crossings, clockwise. They are all of `ports`, in
+/// that order, if the graph allows it. Otherwise a port goes before others, or is left out.
+pub(super) fn outer_ports(neighbours: &[Vec<usize>], ports: &[usize]) -> Vec<usize> {
+    let ends =
+        |(node, others): (usize, &Vec<usize>)| Vec::from_iter(others.iter().map(|&it| (it, node)));
+    let mut edges: Vec<_> =
+        neighbours.iter().enumerate().flat_map(ends).filter(|(a, b)| a < b).collect();
+    edges.sort_unstable();
+    edges.dedup();
+    let fits = |rim: &Vec<usize>| is_planar_with_ports(neighbours.len(), edges.clone(), rim);
+    let mut rim = Vec::new();
+    if neighbours.len() <= MOST_NODES && fits(&rim) {
+        for &port in ports {
+            let with_port = |place: usize| [&rim[..place], &[port], &rim[place..]].concat();
+            rim = (0..=rim.len()).rev().map(with_port).find(fits).unwrap_or(rim);
+        }
+    }
+    rim
+}
+
 /// Places within a circle of radius 1, with `ports` clockwise on it, if the graph has such a drawing.
 /// Nodes that are near by `distances` are joined first, which keeps the triangles even.
 pub(super) fn places(

@@ -1,8 +1,8 @@
 //! The frames of a page: the positions that it can show.
 //!
 //! A frame is a list of items: shapes, handles, refusals and notes. It is stored as an edit of an
-//! earlier frame's list, and equal texts, items and edits are stored once. The views of a guarded
-//! system are made of the same items.
+//! earlier frame's list, and equal texts, items and edits are stored once. A guarded system's views
+//! are made of the same items.
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -31,6 +31,15 @@ enum Item {
         outline: TextId,
         #[serde(rename = "m")]
         moves: Vec<TextId>,
+        /// Whether a click opens the view of the same name, if there is one.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        opens: bool,
+    },
+    /// In a frame that has parts, the shapes and handles of each view follow one of these.
+    View {
+        name: String,
+        /// The value of the `viewBox` attribute.
+        bounds: [i32; 4],
     },
     /// A move, and why it is illegal.
     Refusal(TextId, TextId),
@@ -59,8 +68,8 @@ pub(super) struct FrameStore {
     styles: Numbering<String>,
     edits: Numbering<Edit>,
     frames: Vec<Frame>,
-    /// The frames' graphs differ only in colours and arrowheads, so they share one layout.
-    layout: Option<Layout>,
+    /// The layout of each view, by its name. Its graphs differ only in colours and arrowheads.
+    layouts: FxHashMap<String, Layout>,
     /// The shapes so far and their items, by the bits of a point of each. Most recur, and need not be
     /// encoded again.
     shapes: FxHashMap<[u64; 2], Vec<(Shape, ItemId)>>,
@@ -88,11 +97,21 @@ impl FrameStore {
     }
 
     /// A shape with a class from [`FrameStore::styles`] in place of its style, which many share.
+    /// `zoom.js` looks for the classes `name` and `terms`.
     pub fn svg(&mut self, shape: &Shape) -> String {
-        svg::shape(shape, &mut |style| {
+        let kind = if matches!(shape, Shape::Text { is_name: true, .. }) { " name" } else { "" };
+        let svg = svg::shape(shape, &mut |style| {
             let rules = style.iter().map(|(name, value)| format!("{name}:{value};"));
-            format!(" class='s{}'", self.styles.number(rules.collect()))
-        })
+            format!(" class='s{}{kind}'", self.styles.number(rules.collect()))
+        });
+        match shape {
+            Shape::Text { label, .. }
+                if label.0.len() > 1 || label.0.iter().any(|it| it.barred) =>
+            {
+                format!("<g class='terms'>{svg}</g>")
+            }
+            _ => svg,
+        }
     }
 
     /// The classes of the shapes, in CSS.
@@ -123,6 +142,7 @@ impl FrameStore {
         &mut self,
         handle: Handle,
         moves: Vec<TextId>,
+        opens: bool,
         layout: Option<&Layout>,
     ) -> ItemId {
         let outline = match (handle.area, layout) {
@@ -135,7 +155,7 @@ impl FrameStore {
             (_, None) => unreachable!("only a graph has links and nodes"),
         };
         let (name, outline) = (self.add_text(handle.name), self.add_text(outline));
-        self.add_item(Item::Handle { name, outline, moves })
+        self.add_item(Item::Handle { name, outline, moves, opens })
     }
 
     /// Adds a frame as an edit of `parent`, or else of the first frame.
@@ -151,39 +171,53 @@ impl FrameStore {
     pub fn add_still(&mut self, drawing: Drawing) -> Result<FrameId, Error> {
         let scene = Scene { drawing, handles: Vec::new() };
         let last = self.frames.len().checked_sub(1).map(|last| FrameId(last as u32));
-        self.add_position(Position { scene, moves: Vec::new(), success: None, note: None }, last)
+        self.add_position(
+            Position { scene, parts: Vec::new(), moves: Vec::new(), success: None, note: None },
+            last,
+        )
     }
 
     pub fn add_position(
         &mut self,
-        Position { scene, mut moves, success, note }: Position,
+        Position { scene, parts, mut moves, success, note }: Position,
         parent: Option<FrameId>,
     ) -> Result<FrameId, Error> {
-        let mut layout = self.layout.take();
-        let picture = match scene.drawing {
-            Drawing::Picture(picture) => picture,
-            Drawing::Graph(graph) => {
-                let known = layout.take().map_or_else(|| Layout::of(&graph), Ok)?;
-                layout.insert(known).draw(&graph)
+        let (mut items, has_parts) = (Vec::new(), !parts.is_empty());
+        for (name, Scene { drawing, handles }) in [(String::new(), scene)].into_iter().chain(parts)
+        {
+            let mut layout = self.layouts.remove(&name);
+            let picture = match drawing {
+                Drawing::Picture(picture) => picture,
+                Drawing::Graph(graph) => {
+                    let known = layout.take().map_or_else(|| Layout::of(&graph), Ok)?;
+                    layout.insert(known).draw(&graph)
+                }
+            };
+            if has_parts {
+                let bounds = svg::view_box(picture.bounds()).map(|it| it as i32);
+                items.push(self.add_item(Item::View { name: name.clone(), bounds }));
             }
-        };
-        let mut items: Vec<_> = picture.0.iter().map(|shape| self.add_shape(shape)).collect();
-        for handle in scene.handles {
-            let (mut names, mut refusals) = (Vec::new(), Vec::new());
-            for action in &handle.moves {
-                let found = moves.binary_search_by_key(action, |offered| offered.action);
-                let offered = &mut moves[found.expect("a position has the moves of its handles")];
-                names.push(offered.name);
-                // A refusal follows the first handle that has its move.
-                refusals.extend(offered.refusal.take().map(|why| Item::Refusal(offered.name, why)));
+            items.extend(picture.0.iter().map(|shape| self.add_shape(shape)));
+            for handle in handles {
+                let (mut names, mut refusals) = (Vec::new(), Vec::new());
+                for action in &handle.moves {
+                    let found = moves.binary_search_by_key(action, |offered| offered.action);
+                    let offered =
+                        &mut moves[found.expect("a position has the moves of its handles")];
+                    names.push(offered.name);
+                    // A refusal follows the first handle that has its move.
+                    refusals
+                        .extend(offered.refusal.take().map(|why| Item::Refusal(offered.name, why)));
+                }
+                let opens = has_parts && matches!(handle.area, Area::Node(_));
+                items.push(self.add_handle(handle, names, opens, layout.as_ref()));
+                items.extend(refusals.into_iter().map(|refusal| self.add_item(refusal)));
             }
-            items.push(self.add_handle(handle, names, layout.as_ref()));
-            items.extend(refusals.into_iter().map(|refusal| self.add_item(refusal)));
+            self.layouts.extend(layout.map(|layout| (name, layout)));
         }
         let success = success.map(|text| Item::Success { success: self.add_text(text) });
         let note = note.map(|text| Item::Note(self.add_text(text)));
         items.extend(success.into_iter().chain(note).map(|item| self.add_item(item)));
-        self.layout = layout;
         Ok(self.add(items, parent))
     }
 

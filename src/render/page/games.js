@@ -6,23 +6,20 @@
 /**
  * A move is the index of its name in `words`. No state has two legal moves of the same name.
  * @typedef {number[]} State the value of each variable, or else the number of a frame alone
- * @typedef {{n: number, o: number, m: number[]}} Handle its name, outline and moves, as indices into `words`
- * @typedef {string | number | number[] | Handle | {success: number}} Item a shape, a note, a refusal, a handle or a success
+ * @typedef {{n: number, o: number, m: number[], opens?: boolean}} Handle its name, outline and moves, as indices into `words`
+ * @typedef {{name: string, bounds: number[]}} View the whole gadget, or the inside of a part
+ * @typedef {string | number | number[] | Handle | View | {success: number}} Item a shape, a note, a refusal, a handle, the start of a view, or a success
  * @typedef {[number, number] | {0: Condition, length: 1} | {0: number, 1: Condition[], length: 2}} Condition a variable's value, a negation, or "at least"
  * @typedef {[number, number | null, Condition[], [number, number | null][]]} Action its name, label, guard and assignments
  * @typedef {{opening: number, moves: number[], frames: number[], title: string, strategy?: [number, number][]}} Trace
  *
- * @typedef {object} View the whole gadget, or the inside of a part
- * @property {string} name
- * @property {number[]} bounds
- * @property {[Condition, number[]][]} shapes
- * @property {[number, Condition, boolean][]} handles each item, when it is occupied, and whether it opens a view
+ * @typedef {View & {shapes: [Condition, number[]][], handles: [number, Condition][]}} SystemView a handle has the condition that it is occupied
  *
  * @typedef {object} System
  * @property {Action[]} actions
  * @property {[Condition, [number, number]][]} invariants
  * @property {[number, number, number][]} facts a variable, a value, and the words for that
- * @property {View[]} views
+ * @property {SystemView[]} views
  *
  * @typedef {object} PageData
  * @property {string[]} words
@@ -40,7 +37,7 @@
  *
  * @typedef {object} Scene
  * @property {string[]} shapes
- * @property {{handle: Handle, isOccupied: boolean, opens: boolean}[]} handles
+ * @property {{handle: Handle, isOccupied: boolean}[]} handles
  * @property {string[]} successes
  * @property {string[]} notes
  *
@@ -87,7 +84,7 @@ function recordedGame(first) {
   const ports = new Map(page.ports);
   return {
     initial: [first],
-    views: [],
+    views: itemsOf(first).filter((item) => typeof item === "object" && "bounds" in item),
     legal([frame]) {
       const [row, moves] = [page.frames[frame], new Map()];
       for (let i = 2; i < row.length; i += 2) {
@@ -96,14 +93,16 @@ function recordedGame(first) {
       }
       return moves;
     },
-    scene([frame]) {
+    scene([frame], view) {
       /** @type {Scene} */
       const scene = { shapes: [], handles: [], successes: [], notes: [] };
+      let isShown = true;
       for (const item of itemsOf(frame)) {
-        if (typeof item === "string") scene.shapes.push(item);
-        else if (typeof item === "number") scene.notes.push(words[item]);
+        if (typeof item === "number") scene.notes.push(words[item]);
+        else if (typeof item === "string") isShown && scene.shapes.push(item);
         else if ("success" in item) scene.successes.push(words[item.success]);
-        else if ("m" in item) scene.handles.push({ handle: item, isOccupied: true, opens: false });
+        else if ("bounds" in item) isShown = item.name === this.views[view].name;
+        else if ("m" in item && isShown) scene.handles.push({ handle: item, isOccupied: true });
       }
       return scene;
     },
@@ -198,9 +197,7 @@ function guardedGame({ actions, invariants, facts, views }, initial, goal) {
     },
     scene: (state, view) => ({
       shapes: views[view].shapes.flatMap(([when, items]) => (holds(when, state) ? items.map((it) => `${page.items[it]}`) : [])),
-      handles: views[view].handles.map(([item, when, opens]) => {
-        return { handle: /** @type {Handle} */ (page.items[item]), isOccupied: holds(when, state), opens };
-      }),
+      handles: views[view].handles.map(([item, when]) => ({ handle: /** @type {Handle} */ (page.items[item]), isOccupied: holds(when, state) })),
       successes: goal && holds(goal, state) ? ["The puzzle is solved."] : [],
       notes: [],
     }),

@@ -58,7 +58,13 @@ impl Home {
 
 const SCRIPT: (&str, &str) = (
     "explore.js",
-    concat!(include_str!("games.js"), include_str!("zoom.js"), include_str!("play.js")),
+    concat!(
+        include_str!("games.js"),
+        include_str!("line.js"),
+        include_str!("zoom.js"),
+        include_str!("board.js"),
+        include_str!("play.js")
+    ),
 );
 const STYLE: (&str, &str) = ("explore.css", html::STYLE);
 

@@ -11,7 +11,8 @@ use crate::render::svg::{self, escaped};
 
 impl PageModel {
     pub(super) fn add_motion(&mut self, found: &MotionDiagrams) -> Limited<()> {
-        self.hint = "Click a port to enter or leave, and a part or a cell to go on. Green marks what you can.";
+        self.hint =
+            "Click where the agent is to go, or a port to enter or leave. Green marks the choices.";
         for (number, start) in found.starts.iter().enumerate() {
             let table = start.diagram()?;
             let name =

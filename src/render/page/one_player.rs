@@ -29,21 +29,10 @@ impl PageModel {
     }
 }
 
-/// Whether no port can move at `node`, although another order turns the same ports and more. A
-/// CHOICE that has used one of its outputs has come to its intended end, and is not stuck.
-fn is_stuck(diagram: &PortDiagram, node: usize) -> bool {
-    let (first, own) = (&diagram.nodes[0].ports, &diagram.nodes[node].ports);
-    let turns_more = |other: &Vec<_>| {
-        other != own
-            && (0..own.len()).all(|port| own[port] == first[port] || own[port] == other[port])
-    };
-    diagram.nodes[node].is_dead_end() && diagram.nodes.iter().any(|other| turns_more(&other.ports))
-}
-
 /// The diagram as the script follows it.
 fn automaton(diagram: &PortDiagram) -> Value {
     let nodes = diagram.nodes.iter().enumerate().filter(|_| diagram.nodes.len() <= MOST_DRAWN);
-    nodes.map(|(id, node)| json!({ "arcs": node.arcs, "dead": is_stuck(diagram, id) })).collect()
+    nodes.map(|(id, node)| json!({ "arcs": node.arcs, "dead": diagram.is_dead_end(id) })).collect()
 }
 
 /// The port diagram of a start, with a button over each node.
@@ -72,12 +61,7 @@ fn panel(
     if diagram.nodes.len() > MOST_DRAWN {
         return Ok(html + "<p>It is too large to draw here.</p>\n</div>\n");
     }
-    let mut graph = panels::port_diagram(diagram, ports);
-    for (id, node) in graph.nodes.iter_mut().enumerate() {
-        if node.look == Look::DeadEnd && !is_stuck(diagram, id) {
-            node.look = Look::State;
-        }
-    }
+    let graph = panels::port_diagram(diagram, ports);
     let layout = Layout::of(&graph)?;
     let picture = layout.draw(&graph);
     html +=
@@ -96,7 +80,7 @@ fn panel(
         html += " A bar marks a port that has moved.";
     }
     if graph.nodes.iter().any(|node| node.look == Look::DeadEnd) {
-        html += " A red box is a dead end: another order would have turned more ports.";
+        html += &format!(" {}", panels::DEAD_END);
     }
     html.extend(words::variants(classes).map(|warning| format!(" {warning}")));
     Ok(html + "</p>\n</div>\n")

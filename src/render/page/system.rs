@@ -58,8 +58,8 @@ struct EncodedView {
     bounds: [f64; 4],
     /// The shapes in the order in which they are drawn, under their conditions.
     shapes: Vec<(EncodedCondition, Vec<ItemId>)>,
-    /// The item of each handle, the condition that it is occupied, and whether it opens a view.
-    handles: Vec<(ItemId, EncodedCondition, bool)>,
+    /// The item of each handle, and the condition that it is occupied.
+    handles: Vec<(ItemId, EncodedCondition)>,
 }
 
 /// Parts of one kind have the same graph, which is laid out once.
@@ -158,7 +158,7 @@ impl EncodedView {
         let handle = |ConditionalHandle { handle, is_occupied, opens }| {
             let mut moves: Vec<_> = handle.moves.iter().map(|&it| actions[it as usize].0).collect();
             moves.dedup();
-            (frames.add_handle(handle, moves, laid_out), EncodedCondition(is_occupied), opens)
+            (frames.add_handle(handle, moves, opens, laid_out), EncodedCondition(is_occupied))
         };
         let handles = handles.into_iter().map(handle).collect();
         Ok(Self { name, bounds: svg::view_box(all.bounds()), shapes, handles })

@@ -7,6 +7,10 @@ const LEAST_TEXT = 11.05;
 /** A picture that is fitted grows by at most this factor. */
 const MOST_FITTED = 1.25;
 const ZOOM_STEP = 1.5;
+/** A text that is no name is hidden rather than enlarged by more than this factor. The boxes of a diagram have little room to spare. */
+const MOST_ENLARGED = { board: 1.7, diagram: 1.3 };
+/** The size of the text of a diagram, in its own units. */
+const DIAGRAM_TEXT = 14;
 
 /**
  * @param {string} text
@@ -19,49 +23,67 @@ function button(text, act) {
   return made;
 }
 
-/** @type {Map<string, {size: number, isWhite: boolean}>} How the text of each class is drawn. */
-const textStyles = new Map();
+/** @type {Map<string, number>} The size of the text of each class. */
+const fontSizes = new Map();
 
-/** @param {SVGTextElement} text */
-function styleOf(text) {
-  const name = text.classList[0];
-  let style = textStyles.get(name);
-  if (!style) {
-    const { fontSize, fill } = getComputedStyle(text);
-    textStyles.set(name, (style = { size: parseFloat(fontSize), isWhite: fill === "rgb(255, 255, 255)" }));
-  }
-  return style;
+/** @param {Element} label a text, or a group of terms */
+function fontSize(label) {
+  const text = label.querySelector("text") ?? label;
+  if (!fontSizes.has(text.classList[0])) fontSizes.set(text.classList[0], parseFloat(getComputedStyle(text).fontSize));
+  return fontSizes.get(text.classList[0]) ?? 1;
 }
 
 /**
- * Enlarges each text that would be too small at `scale`, and hides it if it would then cover another
- * or grow by more than `mostGrowth` allows. Returns whether any is hidden.
+ * Whether a text on a tile or a cell would, at this width, reach beyond it.
+ * @param {Element} label
+ * @param {number} x the middle of the text
+ * @param {number} width
+ */
+function overflows({ previousElementSibling: tile }, x, width) {
+  if (!(tile instanceof SVGRectElement && tile.closest("#board"))) return false;
+  const [left, room] = [tile.x.baseVal.value, tile.width.baseVal.value];
+  return left < x && x < left + room && width > room;
+}
+
+/**
+ * Enlarges each label that would be too small at `scale`, and keeps it within the box that scrolls. One that
+ * would then cover another is hidden. Names have priority, the last drawn first. Returns whether any
+ * label is hidden.
  * @param {SVGSVGElement} svg
  * @param {number} scale
- * @param {(isName: boolean) => number} mostGrowth
+ * @param {number} mostEnlarged
  */
-function keepLegible(svg, scale, mostGrowth) {
-  const least = LEAST_TEXT / scale;
-  const texts = [...svg.querySelectorAll("text")].map((text) => {
-    return { text, ...styleOf(text), isName: /\p{L}/u.test(text.textContent ?? "") };
+function keepLegible(svg, scale, mostEnlarged) {
+  const [least, bounds] = [LEAST_TEXT / scale, svg.viewBox.baseVal];
+  const margin = Math.max(0, (svg.parentElement?.clientWidth ?? 0) / scale - bounds.width) / 2;
+  const elements = /** @type {SVGGraphicsElement[]} */ ([...svg.querySelectorAll(".terms, :not(.terms) > text")]);
+  // All labels are measured before any is changed, so that the browser lays them out only once.
+  const labels = elements.map((label, index) => {
+    const [growth, isName] = [Math.max(1, least / fontSize(label)), label.classList.contains("name")];
+    const box = isName || growth <= mostEnlarged ? label.getBBox() : undefined;
+    return { label, growth, isName, box, priority: isName ? 1 + index : 1 / growth };
   });
-  texts.sort((a, b) => Number(b.isName) - Number(a.isName) || b.size - a.size);
-  /** @type {Map<number, {x: number, y: number, width: number}[]>} The texts that are shown, by their line. */
+  /** @type {Map<number, {x: number, y: number, width: number}[]>} The labels that are shown, by their line. */
   const lines = new Map();
+  /** @type {(middle: number, size: number, from: number, room: number) => number} */
+  const within = (middle, size, from, room) => Math.max(from + size / 2, Math.min(middle, from + room - size / 2));
   let hidesAny = false;
-  for (const { text, size, isWhite, isName } of texts) {
-    const [shown, growth] = [Math.max(size, least), least / size];
-    const [x, y] = [Number(text.getAttribute("x")), Number(text.getAttribute("y")) - 0.35 * size];
-    const [width, line] = [0.66 * shown * (text.firstChild?.textContent ?? "").length, Math.floor(y / least)];
-    const near = [line - 1, line, line + 1].flatMap((other) => lines.get(other) ?? []);
-    const covers = near.some((it) => Math.abs(it.y - y) < 0.85 * shown && Math.abs(it.x - x) < (it.width + width) / 2);
-    const isHidden = growth > 1 && (covers || growth > mostGrowth(isName));
-    if (!isHidden) lines.set(line, [...(lines.get(line) ?? []), { x, y, width }]);
-    hidesAny ||= isHidden;
-    text.style.display = isHidden ? "none" : "";
-    text.style.fontSize = growth > 1 ? `${shown}px` : "";
-    text.classList.toggle("enlarged", growth > 1.2 && isName && !isWhite);
-    text.setAttribute("dy", `${0.35 * (shown - size)}`);
+  for (const { label, growth, isName, box } of labels.sort((a, b) => b.priority - a.priority)) {
+    let transform;
+    if (box) {
+      const [middleX, middleY, width] = [box.x + box.width / 2, box.y + box.height / 2, growth * box.width];
+      const [x, y] = [within(middleX, width, bounds.x - margin, bounds.width + 2 * margin), within(middleY, growth * box.height, bounds.y, bounds.height)];
+      const line = Math.floor(y / least);
+      const near = [line - 1, line, line + 1].flatMap((other) => lines.get(other) ?? []);
+      const covers = () => near.some((it) => Math.abs(it.y - y) < 0.9 * least && Math.abs(it.x - x) < (it.width + width) / 2 + 0.1 * least);
+      if (growth === 1 || !(covers() || (!isName && overflows(label, middleX, width)))) {
+        lines.set(line, [...(lines.get(line) ?? []), { x, y, width }]);
+        transform = growth === 1 ? "" : `translate(${x} ${y}) scale(${growth}) translate(${-middleX} ${-middleY})`;
+      }
+    }
+    hidesAny ||= transform === undefined;
+    label.style.visibility = transform === undefined ? "hidden" : "";
+    label.setAttribute("transform", transform ?? "");
   }
   return hidesAny;
 }
@@ -103,18 +125,18 @@ class Zoom {
     box.scrollTo(x * box.scrollWidth - box.clientWidth / 2, y * box.scrollHeight - box.clientHeight / 2);
   }
 
-  /** A board is fitted whole. A diagram says nothing without its text, so it scrolls if there is room to. */
+  /** A board is fitted whole. A diagram says nothing without its text, so on a wide screen it scrolls instead. */
   update() {
     const { svg, chosen } = this;
     const [{ width, height }, isBoard] = [svg.viewBox.baseVal, this.box.id === "board"];
     const fitted = Math.min(MOST_FITTED, Math.max((0.68 * innerHeight) / height, isBoard ? 0 : 0.8));
-    const least = isBoard || innerWidth < 700 ? 0 : 0.6;
+    const legible = LEAST_TEXT / DIAGRAM_TEXT;
+    const isTooWide = (legible / MOST_ENLARGED.diagram) * width > this.box.clientWidth;
+    const least = isTooWide && !isBoard && innerWidth >= 700 ? legible : 0;
     svg.style.minWidth = `${(chosen ?? least) * width}px`;
     svg.style.maxWidth = `${(chosen ?? fitted) * width}px`;
     if (this.scale === 0) return;
-    // A clue that grows beyond its cell would seem to belong to another.
-    const hidesAny = keepLegible(svg, this.scale, (isName) => (isBoard && isName ? Infinity : 1.7));
-    this.note.textContent = hidesAny ? "Zoom in to read more." : "";
+    this.note.textContent = keepLegible(svg, this.scale, MOST_ENLARGED[isBoard ? "board" : "diagram"]) ? "Zoom in to read more." : "";
   }
 
   /**

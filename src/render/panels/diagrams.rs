@@ -13,6 +13,9 @@ use crate::render::figure::{Figure, Panel};
 use crate::render::{View, words};
 use crate::report::states::StateDiagram;
 
+pub(in crate::render) const DEAD_END: &str =
+    "A red box is a dead end: another order turns more ports.";
+
 pub(super) fn figure(
     title: String,
     game: &dyn MoveGame,
@@ -25,7 +28,10 @@ pub(super) fn figure(
         let mut caption = format!("{title}: {}", explored.start.name);
         let drawing = match view {
             View::Gadget => game.draw(explored.index),
-            View::States => Drawing::Graph(state_diagram(game, &states[place])),
+            View::States => {
+                let dead_ends = states[place].dead_ends(game, explored);
+                Drawing::Graph(state_diagram(game, &states[place], &dead_ends))
+            }
             View::Ports => {
                 let classes = explored.classes()?;
                 if classes.variants.len() > 1 {
@@ -50,7 +56,7 @@ pub(super) fn figure(
             view == View::Ports && game.ports_move_once(),
             "A bar marks a port that has been reversed.",
         ),
-        (stuck, "A red box is a dead end."),
+        (stuck, DEAD_END),
         (view == View::States, "Port moves are black, and internal moves grey."),
         (dashed, "A dashed edge may also begin the other way."),
     ];
@@ -96,7 +102,7 @@ pub(in crate::render) fn port_diagram(diagram: &PortDiagram, ports: &[String]) -
         }
         let look = match id {
             0 => Look::Start,
-            _ if node.is_dead_end() => Look::DeadEnd,
+            _ if diagram.is_dead_end(id) => Look::DeadEnd,
             _ => Look::State,
         };
         Node { lines, look, at: None }
@@ -110,17 +116,19 @@ pub(in crate::render) fn port_diagram(diagram: &PortDiagram, ports: &[String]) -
     }
 }
 
-pub(in crate::render) fn state_diagram(game: &dyn MoveGame, graph: &StateDiagram) -> DrawnGraph {
-    let mut can_move = vec![false; graph.states.len()];
-    graph.arcs.iter().for_each(|&(from, ..)| can_move[from] = true);
+pub(in crate::render) fn state_diagram(
+    game: &dyn MoveGame,
+    graph: &StateDiagram,
+    dead_ends: &[usize],
+) -> DrawnGraph {
     let node = |(id, state): (usize, &Vec<u64>)| {
         let is_cut_off = graph.cut_off.binary_search(&id).is_ok();
         let mut lines = state_lines(&game.describe(state));
         lines.extend(is_cut_off.then(|| Label::from("…")));
-        let look = match (id < graph.initial, can_move[id] || is_cut_off) {
-            (true, _) => Look::Start,
-            (false, true) => Look::State,
-            (false, false) => Look::DeadEnd,
+        let look = match dead_ends.binary_search(&id) {
+            _ if id < graph.initial => Look::Start,
+            Ok(_) => Look::DeadEnd,
+            Err(_) => Look::State,
         };
         Node { lines, look, at: None }
     };

@@ -5,7 +5,7 @@ pub(crate) mod motion;
 mod outcomes;
 mod profiles;
 
-pub(super) use diagrams::{port_diagram, state_diagram};
+pub(super) use diagrams::{DEAD_END, port_diagram, state_diagram};
 
 use super::figure::Figure;
 use super::{View, words};
@@ -34,8 +34,8 @@ pub(crate) fn figure(
             diagrams::figure(title, game, diagrams, view, &searched.states)
         }
         Behaviour::Motion(found) => {
-            let written = gadget.rules.motion().and_then(|gadget| gadget.table());
-            motion::MotionFigure { found, written, searched }.figure(title, view)
+            let gadget = gadget.rules.motion().expect("languages come from an agent");
+            motion::MotionFigure { found, gadget, searched }.figure(title, view)
         }
         Behaviour::Profiles(table) => {
             let game =

@@ -1,11 +1,13 @@
 //! The panels of a motion-planning gadget: a box for each state, with arrows across it.
 
+use std::collections::BTreeMap;
+
 use super::state_diagram;
 use crate::behaviour::Behaviour;
 use crate::behaviour::motion::MotionDiagrams;
 use crate::games::Gadget;
 use crate::model::limits::{Limited, Stop};
-use crate::model::motion::{MotionTable, Transition, drawing};
+use crate::model::motion::{MotionGadget, MotionTable, drawing};
 use crate::model::moves::MoveGame;
 use crate::model::picture::{Colour, Drawing, DrawnGraph, Link, Look, Node, Placement, pen};
 use crate::render::figure::{Figure, Panel};
@@ -19,8 +21,7 @@ const DASHED: &str = "A dashed box does not accept.";
 /// What a figure shows of the starts of a report.
 pub(super) struct MotionFigure<'a> {
     pub found: &'a MotionDiagrams,
-    /// The gadget's own table, if it is written as one.
-    pub written: Option<&'a MotionTable>,
+    pub gadget: &'a MotionGadget,
     pub searched: &'a Searched,
 }
 
@@ -29,12 +30,14 @@ impl MotionFigure<'_> {
         let Searched { networks, states } = self.searched;
         let (mut drawn, mut legend) = (Vec::new(), Vec::new());
         for (place, start) in self.found.starts.iter().enumerate() {
-            let drawing = match (view, self.written) {
+            let drawing = match (view, self.gadget.table()) {
                 (View::Ports, _) => boxes(start.diagram()?, 0, &mut legend)?,
                 (View::Gadget, Some(table)) => boxes(table, start.start, &mut legend)?,
-                (View::Gadget, None) => networks[place].draw(0),
+                (View::Gadget, None) => {
+                    self.gadget.board().map_or_else(|| networks[place].draw(0), Drawing::Picture)
+                }
                 (View::States, _) => {
-                    Drawing::Graph(state_diagram(&networks[place], &states[place]))
+                    Drawing::Graph(state_diagram(&networks[place], &states[place], &[]))
                 }
             };
             let caption =
@@ -80,16 +83,21 @@ fn graph(table: &MotionTable, start: u32) -> DrawnGraph {
         let lines = [name.as_str()].into_iter().chain(note).map(Into::into).collect();
         Node { lines, look: if state == start { Look::Start } else { Look::State }, at: None }
     };
-    let link = |it: &Transition| Link {
-        from: it.from as usize,
-        to: it.to as usize,
-        label: it.traversal().name(&table.ports),
+    // Graphviz writes the labels of parallel arcs and of loops over each other, so they share an arc.
+    let mut arcs = BTreeMap::<_, Vec<_>>::new();
+    for it in &table.transitions {
+        arcs.entry((it.from, it.to)).or_default().push(it.traversal().name(&table.ports));
+    }
+    let link = |((from, to), traversals): ((u32, u32), Vec<String>)| Link {
+        from: from as usize,
+        to: to as usize,
+        label: traversals.join(", "),
         pens: [pen(Colour::INK, 1.2); 2],
         heads: [false, true],
     };
     DrawnGraph {
         nodes: (0..).zip(&table.states).map(node).collect(),
-        links: table.transitions.iter().map(link).collect(),
+        links: arcs.into_iter().map(link).collect(),
         placement: Placement::Rows,
     }
 }

@@ -1,6 +1,6 @@
 //! Any text as LaTeX that prints it, with no package and in any font encoding.
 
-use crate::format::{Labels, one_line};
+use crate::format::{Labels, labelled_name, one_line};
 use crate::model::picture::{Label, Term};
 
 /// Accented letters that LaTeX reads as UTF-8, and can build from its oldest fonts.
@@ -47,7 +47,7 @@ pub(super) fn escaped(text: &str) -> String {
 /// [`escaped`], with the user's LaTeX in place of each word that has some.
 pub(super) fn labelled(text: &str, labels: &Labels) -> String {
     let word = |word: &str| {
-        let name = word.trim_end_matches([',', ':']);
+        let name = labelled_name(word);
         labels
             .get(name)
             .map_or_else(|| escaped(word), |tex| format!("{tex}{}", &word[name.len()..]))

@@ -149,7 +149,7 @@ impl Tikz {
                 let [from, to] = [-0.5, 0.5].map(|side| self.at(centre + size * side));
                 (self.area_style(fill, pen, rounding), format!("{from} rectangle {to}"))
             }
-            Shape::Text { centre, ref label, size, colour } => {
+            Shape::Text { centre, ref label, size, colour, .. } => {
                 let options = format!("anchor=base, {}", self.text_options(size, colour));
                 let style = self.style(&format!("{} text", colour_name(colour)), options);
                 let base = self.at(centre + point(0.0, 0.3 * size));

@@ -56,8 +56,8 @@ fn diagram(diagram: &PortDiagram, ports: &[String]) -> String {
             .filter(|&(port, _)| node.ports[port] == Direction::In);
         format!("[{}]", ports.map(|(_, name)| name).collect::<Vec<_>>().join(" "))
     };
-    let moves = |node: &Node| match &node.arcs[..] {
-        [] if node.is_dead_end() => "stuck".into(),
+    let moves = |id: usize| match &diagram.nodes[id].arcs[..] {
+        [] if diagram.is_dead_end(id) => "stuck".into(),
         [] => "done".into(),
         arcs => {
             let arcs = arcs.iter().map(|&(port, to)| format!("{}→{to}", ports[port as usize]));
@@ -65,7 +65,7 @@ fn diagram(diagram: &PortDiagram, ports: &[String]) -> String {
         }
     };
     let widest = diagram.nodes.iter().map(|node| inward(node).width()).max().unwrap_or(0);
-    let cell = |(id, node)| format!("{id:>2} {} {}", padded(&inward(node), widest), moves(node));
+    let cell = |(id, node)| format!("{id:>2} {} {}", padded(&inward(node), widest), moves(id));
     let cells: Vec<_> = diagram.nodes.iter().enumerate().map(cell).collect();
     let pitch = cells.iter().map(|cell| cell.width()).max().unwrap_or(0) + 4;
     let rows = cells.len().div_ceil((WIDTH / pitch).max(1));

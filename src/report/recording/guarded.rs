@@ -90,8 +90,19 @@ pub(super) fn of_game(
     Ok(recording)
 }
 
-/// Each start of a motion-planning gadget is compiled to a system of its own. A board opens as itself,
-/// but its witnesses are walks through its table.
+/// The moves of each witness that begins at this start, after the number of its claim.
+fn witnesses<'a>(
+    claims: &'a [Judgement],
+    start: &'a str,
+) -> impl Iterator<Item = (Purpose, &'a [Move])> {
+    claims.iter().enumerate().filter_map(move |(claim, Judgement { evidence, .. })| {
+        let begins_there = evidence.from.is_some() && evidence.start.as_deref() == Some(start);
+        begins_there.then_some((Purpose::Claim(claim), &evidence.moves[..]))
+    })
+}
+
+/// Each start of a motion-planning gadget is compiled to a system of its own. A board that is a
+/// guarded system is played a step at a time, and so are its witnesses.
 pub(super) fn of_motion(
     gadget: &Arc<MotionGadget>,
     found: &MotionDiagrams,
@@ -100,29 +111,38 @@ pub(super) fn of_motion(
     sink: &mut dyn PageSink,
 ) -> Limited<Recording> {
     let mut recording = Recording::default();
-    if let Body::Board(board) = &gadget.body
-        && let Some(PlayableBoard { system, names, scene, values }) = board.playable()
-    {
-        let system = sink.add_system(&system, names, scene)?;
-        let position = InitialPosition::State { system, values, goal: None };
-        recording.openings.push(Opening { name: "on the board".into(), position, diagram: 0 });
-    }
     for (diagram, start) in found.starts.iter().enumerate() {
-        let game =
-            &MotionSolver::new(gadget, start.start, settings.engine, &settings.budget)?.network;
-        let system = add_system(game, game.system_scene().expect("a network has scenes"), sink)?;
-        let run = |moves| Run { initial: game.initial(), moves, shortest: false };
-        let mut runs = vec![(Purpose::Opening, run(Vec::new()))];
-        for (claim, Judgement { evidence, .. }) in claims.iter().enumerate() {
-            if evidence.from.is_some() && evidence.start.as_ref() == Some(&start.name) {
-                runs.push((Purpose::Claim(claim), run(evidence.moves.clone())));
+        let solver = MotionSolver::new(gadget, start.start, settings.engine, &settings.budget)?;
+        let (game, name) = (&solver.network, &start.name);
+        let walks = [(Purpose::Opening, &[][..])].into_iter().chain(witnesses(claims, name));
+        if let Body::Board(board) = &gadget.body
+            && let Some(PlayableBoard { system, names, scene, values }) = board.playable()
+        {
+            let system = sink.add_system(&system, names, scene)?;
+            for (purpose, walk) in walks {
+                let mut steps = Vec::new();
+                for &action in walk {
+                    let (names, _) = solver.within_part(action)?.unwrap_or_default();
+                    steps.extend(names.into_iter().map(|name| sink.add_text(name)));
+                }
+                let position =
+                    InitialPosition::State { system, values: values.clone(), goal: None };
+                recording.add_run(
+                    purpose,
+                    Opening { name: name.clone(), position, diagram },
+                    steps,
+                );
             }
+        } else {
+            let system = add_system(game, game.scenes(&|part| solver.board_picture(part)), sink)?;
+            let run = |walk: &[Move]| Run {
+                initial: game.initial(),
+                moves: walk.to_vec(),
+                shortest: false,
+            };
+            let runs = walks.map(|(purpose, walk)| (purpose, run(walk))).collect();
+            SystemStart { game, system, name, diagram }.add_runs(runs, &mut recording, sink);
         }
-        SystemStart { game, system, name: &start.name, diagram }.add_runs(
-            runs,
-            &mut recording,
-            sink,
-        );
     }
     Ok(recording)
 }

@@ -33,6 +33,8 @@ pub(crate) struct TextId(pub u32);
 /// All that a page shows of a state.
 pub(crate) struct Position {
     pub scene: Scene,
+    /// The name and the inside of each part that can be opened.
+    pub parts: Vec<(String, Scene)>,
     /// Each move that a handle of the scene has, in the order of their numbers.
     pub moves: Vec<OfferedMove>,
     /// A sentence on a win or an outcome that has been reached.

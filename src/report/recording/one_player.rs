@@ -141,10 +141,10 @@ fn first_states(
     states
 }
 
-/// A few port orders that between them pass through every node, those into dead ends first.
+/// A few port orders that between them pass through every node, those that cannot be extended first.
 fn covering_orders(diagram: &PortDiagram) -> Vec<Vec<u32>> {
     let mut nodes: Vec<_> = (1..diagram.nodes.len().min(MOST_VISITED)).rev().collect();
-    nodes.sort_by_key(|&node| !diagram.nodes[node].is_dead_end());
+    nodes.sort_by_key(|&node| !diagram.nodes[node].arcs.is_empty());
     let mut orders: Vec<Vec<u32>> = Vec::new();
     for order in nodes.into_iter().map(|node| diagram.order_to(node)) {
         if !orders.iter().any(|longer| longer.starts_with(&order)) {

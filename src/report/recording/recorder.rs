@@ -13,7 +13,7 @@ use crate::format::Result;
 use crate::model::limits::{Budget, Limited, Stop};
 use crate::model::moves::{Move, State};
 use crate::model::picture::Drawing;
-use crate::model::scene::Scene;
+use crate::model::scene::{Area, Scene};
 
 /// Play from an opening can go on within the frames for this many moves, unless the game ends.
 const LEAST_DEPTH: usize = 10;
@@ -30,6 +30,11 @@ const SHAPES_PER_FRAME: usize = 200;
 /// What a page needs of a game with moves, whether it has one player or two.
 pub(super) trait Playable: Sync {
     fn scene(&self, state: &[u64]) -> Scene;
+
+    /// See [`Position::parts`]. Every state has the same parts.
+    fn part_scenes(&self, _state: &[u64]) -> Vec<(String, Scene)> {
+        Vec::new()
+    }
 
     fn legal(&self, state: &[u64]) -> Vec<(Move, State)>;
 
@@ -68,6 +73,8 @@ pub(super) struct Recorder<'a> {
     room: usize,
     /// Whether frames give the reasons against illegal moves.
     explains: bool,
+    /// It is true until a frame has turned out to have no parts.
+    may_have_parts: bool,
     openings: Vec<State>,
     recorded: FxHashMap<State, Recorded>,
 }
@@ -85,6 +92,7 @@ impl<'a> Recorder<'a> {
             budget,
             room,
             explains: true,
+            may_have_parts: true,
             openings: Vec::new(),
             recorded: FxHashMap::default(),
         }
@@ -114,21 +122,28 @@ impl<'a> Recorder<'a> {
         let mut actions: Vec<_> = legal.iter().map(|&(action, _)| action).collect();
         actions.sort_unstable();
         let is_legal = |action: &Move| actions.binary_search(action).is_ok();
+        let mut parts = if self.may_have_parts { game.part_scenes(state) } else { Vec::new() };
+        self.may_have_parts = !parts.is_empty();
         if self.recorded.is_empty() {
             let offers: usize = scene.handles.iter().map(|handle| handle.moves.len()).sum();
             self.explains = offers <= MOST_EXPLAINED;
-            let shapes = match &scene.drawing {
+            let shapes = |scene: &Scene| match &scene.drawing {
                 Drawing::Picture(picture) => picture.0.len(),
                 Drawing::Graph(graph) => 3 * (graph.nodes.len() + graph.links.len()),
             };
+            let shapes = shapes(&scene) + parts.iter().map(|it| shapes(&it.1)).sum::<usize>();
             let cost = (shapes + SHAPES_PER_MOVE * offers).max(SHAPES_PER_FRAME);
             self.room = self.room * SHAPES_PER_FRAME / cost;
         }
         if !self.explains {
-            scene.handles.iter_mut().for_each(|handle| handle.moves.retain(is_legal));
-            scene.handles.retain(|handle| !handle.moves.is_empty());
+            for Scene { handles, .. } in parts.iter_mut().map(|it| &mut it.1).chain([&mut scene]) {
+                handles.iter_mut().for_each(|handle| handle.moves.retain(is_legal));
+                // A node of a graph may be the box of a part, which opens whether it has moves or not.
+                handles.retain(|it| !it.moves.is_empty() || matches!(it.area, Area::Node(_)));
+            }
         }
-        let mut offered: Vec<_> = scene.handles.iter().flat_map(|it| &it.moves).copied().collect();
+        let handles = parts.iter().flat_map(|it| &it.1.handles).chain(&scene.handles);
+        let mut offered: Vec<_> = handles.flat_map(|it| &it.moves).copied().collect();
         offered.sort_unstable();
         offered.dedup();
         let moves = offered.into_iter().map(|action| {
@@ -138,7 +153,7 @@ impl<'a> Recorder<'a> {
         });
         let (success, note) =
             (game.success(state, legal.is_empty()), game.note(state, legal.is_empty()));
-        let position = Position { moves: moves.collect(), scene, success, note };
+        let position = Position { moves: moves.collect(), scene, parts, success, note };
         let frame = self.sink.add_frame(position, parent)?;
         let recorded = Recorded { frame, legal: legal.into() };
         self.recorded.insert(state.to_vec(), recorded.clone());

@@ -28,6 +28,10 @@ impl Playable for TwoPlayer<'_> {
         self.instance.scene(state)
     }
 
+    fn part_scenes(&self, state: &[u64]) -> Vec<(String, Scene)> {
+        self.instance.part_scenes(state)
+    }
+
     fn legal(&self, state: &[u64]) -> Vec<(Move, State)> {
         self.instance.legal_moves(state)
     }

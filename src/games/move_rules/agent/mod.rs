@@ -18,7 +18,9 @@ use super::{BoardGame, GameBoard, RuleSet, graph, grid};
 use crate::format::rule_file::RuleFile;
 use crate::format::{Result, Table};
 use crate::model::condition::{Condition, Proposition};
-use crate::model::motion::{AgentSystem, Body, MotionGadget, PlayableBoard, Traversal};
+use crate::model::motion::{
+    AgentSystem, Body, MotionGadget, PlayableBoard, TablePicture, Traversal,
+};
 use crate::model::moves::{
     Move, MoveGame, MoveVisitor, State, Successors, TransitionSystem, Visitor,
 };
@@ -304,6 +306,10 @@ impl AgentSystem for AgentBoard {
             state = next;
         }
         Ok(names)
+    }
+
+    fn board_picture(&self, states: &[State]) -> Option<TablePicture> {
+        playable::picture(self, states)
     }
 
     fn playable(&self) -> Option<PlayableBoard> {
