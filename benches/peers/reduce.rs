@@ -1,9 +1,8 @@
 //! Reductions: how long their puzzles take to build, and to decide.
 
 use std::fs;
-use std::process::Command;
 
-use crate::measure::{EXPLORE, head, median, row};
+use crate::measure::{EXPLORE, files, head, median, once, row};
 
 const TARGETS: &[&str] = &[
     "bounded-ncl",
@@ -23,6 +22,11 @@ const TARGETS: &[&str] = &[
     "tantrix2-no-holes",
 ];
 
+const KITS: [&str; 3] = ["minesweeper", "akari", "rush_hour"];
+
+/// The targets that take quantifiers.
+const QUANTIFIED: [&str; 2] = ["bounded-2cl", "ncl"];
+
 /// Unsatisfiable formulas of three variables and four clauses, with the most literals.
 const UNSATISFIABLE: [&str; 3] =
     ["1 2 3 0 1 2 -3 0 1 -2 0 -1 0", "1 2 0 1 -2 0 -1 3 0 -1 -3 0", "2 1 3 0 2 1 -3 0 2 -1 0 -2 0"];
@@ -37,49 +41,70 @@ fn banded(clauses: i32) -> String {
     )
 }
 
+/// The files of the formulas of `--verify 30 --variables 2 --clauses 3`, which `target` saves in `folder`.
+fn tested_formulas(target: &str, folder: &str, extension: &str) -> Vec<String> {
+    let sample = ["--verify", "30", "--variables", "2", "--clauses", "3"];
+    median(
+        1,
+        EXPLORE,
+        &[&["reduce", "--to", target, "--save-formulas", folder], &sample[..]].concat(),
+    );
+    files(folder, extension)
+}
+
 pub fn run() {
     let folder = tempfile::tempdir().unwrap();
-    let [source, puzzle] =
-        ["f.cnf", "p.toml"].map(|name| folder.path().join(name).to_str().unwrap().to_owned());
+    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    let saved = |name: &str, formula: &str| {
+        fs::write(path(name), formula).unwrap();
+        path(name)
+    };
+    let puzzle = path("puzzle.toml");
+    let sizes =
+        [10, 30, 100, 1000].map(|clauses| saved(&format!("{clauses}.cnf"), &banded(clauses)));
+    let examples = ["van_rijn", "iwamoto"].map(|name| format!("gadgets/reductions/{name}.cnf"));
+    let unsatisfiable = [0, 1, 2].map(|index| {
+        saved(&format!("no_{index}.cnf"), &format!("p cnf 3 4\n{}\n", UNSATISFIABLE[index]))
+    });
+    let plain = tested_formulas("bounded-ncl", &path("tested"), "cnf");
+    let quantified = tested_formulas("bounded-2cl", &path("tested"), "qdimacs");
     head(&[
         "target",
         "build 10 clauses",
+        "30",
         "100",
         "1,000",
         "solve, unsatisfiable",
         "solve, the papers' examples",
+        "solve, the formulas of `--verify`",
     ]);
-    for &target in TARGETS {
-        let reduce = ["reduce", &source, "--to", target, "-o", &puzzle];
-        let builds = |formula: &str| {
-            fs::write(&source, formula).unwrap();
-            Command::new(EXPLORE).args(reduce).output().unwrap().status.code() != Some(3)
-        };
-        let build = |clauses| match builds(&banded(clauses)) {
-            true => {
-                let seconds = median(3, EXPLORE, &reduce).seconds;
-                format!(
-                    "{:.0} ms, {} kB",
-                    1000.0 * seconds,
-                    fs::metadata(&puzzle).unwrap().len() / 1000
-                )
+    let targets = TARGETS.iter().map(|&target| ("--to", target));
+    for (flag, target) in targets.chain(KITS.map(|kit| ("--kit", kit))) {
+        let reduce = |source: &str| once(EXPLORE, &["reduce", source, flag, target, "-o", &puzzle]);
+        let build = |source: &String| match reduce(source) {
+            (built, 0) => {
+                let bytes = fs::metadata(&puzzle).unwrap().len();
+                format!("{:.0} ms, {} kB", 1000.0 * built.seconds, bytes / 1000)
             }
-            false => "refused".to_owned(),
+            (_, 3) => "refused".to_owned(),
+            (failed, _) => panic!("{}", failed.stderr),
         };
-        let slowest = |formulas: &[String], answer: &str| {
-            let solve = |formula: &String| {
-                assert!(builds(formula));
-                let solved = median(1, EXPLORE, &["solve", &puzzle]);
+        let engine = if target == "rush_hour" { "compose" } else { "auto" };
+        let slowest = |sources: &[String], answer: &str| {
+            let solve = |source: &String| {
+                assert_eq!(reduce(source).1, 0);
+                let solved = median(1, EXPLORE, &["solve", &puzzle, "--engine", engine]);
                 assert!(solved.stdout.contains(answer), "{}", solved.stdout);
                 solved.seconds
             };
-            format!("{:.0} ms", 1000.0 * formulas.iter().map(solve).fold(0.0, f64::max))
+            format!("{:.0} ms", 1000.0 * sources.iter().map(solve).fold(0.0, f64::max))
         };
-        let examples = ["van_rijn", "iwamoto"]
-            .map(|name| fs::read_to_string(format!("gadgets/reductions/{name}.cnf")).unwrap());
-        let unsatisfiable = UNSATISFIABLE.map(|clauses| format!("p cnf 3 4\n{clauses}\n"));
-        let solves =
-            [slowest(&unsatisfiable, "): not solvable"), slowest(&examples, "): solvable")];
-        row(&[&[format!("`{target}`")][..], &[10, 100, 1000].map(build), &solves].concat());
+        let tested = if QUANTIFIED.contains(&target) { &quantified } else { &plain };
+        let solves = [
+            slowest(&unsatisfiable, "): not solvable"),
+            slowest(&examples, "): solvable"),
+            slowest(tested, "solvable"),
+        ];
+        row(&[&[format!("`{flag} {target}`")][..], &sizes.each_ref().map(build), &solves].concat());
     }
 }

@@ -73,6 +73,7 @@ pub fn run() {
     println!();
     head(&["set", "slowest", "time", "target"]);
     let library = FOLDERS.iter().flat_map(|folder| files(&format!("gadgets/{folder}"), "toml"));
+    let library = library.filter(|path| !path.ends_with("kit.toml"));
     slowest("gadgets of rule files", library.collect(), &[], "1 s");
     slowest("Push-1 crossover", vec!["benches/inputs/push_1_crossover.toml".into()], &[], "10 s");
 }

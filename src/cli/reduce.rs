@@ -24,7 +24,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "TARGET", value_parser = one_of(Target::KEYWORDS))]
     #[arg(required_unless_present = "kit", conflicts_with = "kit")]
     to: Option<Target>,
-    /// Build the puzzle from the gadgets of a kit: its file or folder, akari or minesweeper
+    /// Build the puzzle from the gadgets of a kit: its file or folder, akari, minesweeper or rush_hour
     #[arg(long, value_name = "FILE")]
     kit: Option<PathBuf>,
     /// The puzzle's file. With --verify, where a disagreement goes [default: a new file, disagreement.cnf or .qdimacs]
@@ -42,6 +42,9 @@ pub(super) struct Arguments {
     /// The seed of the random formulas
     #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "source")]
     seed: u64,
+    /// With --verify, also save each formula in this folder
+    #[arg(long, value_name = "DIR", conflicts_with = "source")]
+    save_formulas: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -138,11 +141,20 @@ fn verify(arguments: &Arguments, target: Target, settings: &Settings) -> Result<
         [Sample::Small { variables, clauses }, Sample::Random { variables, clauses, seed, count }];
     let print = |text: &str| if arguments.json { Ok(()) } else { console::print(text) };
     let (mut rounds, mut status) = (Vec::new(), Status::AsExpected);
-    for sample in samples {
-        let mut round = Round::run(sample, target, settings);
+    let extension = if target.takes_quantifiers() { "qdimacs" } else { "cnf" };
+    for (sample, kind) in samples.into_iter().zip(["small", "random"]) {
+        let formulas = sample.formulas(target.takes_quantifiers());
+        if let Some(folder) = &arguments.save_formulas {
+            for (number, formula) in (1..).zip(&formulas) {
+                files::write(
+                    &folder.join(format!("{kind}_{number}.{extension}")),
+                    &formula.to_string(),
+                )?;
+            }
+        }
+        let mut round = Round::run(sample, &formulas, target, settings);
         print(&reduction::round(target, &round))?;
         if let Some(formula) = &round.formula {
-            let extension = if target.takes_quantifiers() { "qdimacs" } else { "cnf" };
             let unused = || files::unused_name("disagreement", extension);
             let path = arguments.output.clone().unwrap_or_else(unused);
             files::write(&path, formula)?;
@@ -155,12 +167,12 @@ fn verify(arguments: &Arguments, target: Target, settings: &Settings) -> Result<
             break;
         }
     }
-    let verification = Verification::new(target, rounds);
-    if let Some(check) = target.kit_check().filter(|_| verification.parsimonious.is_some()) {
+    if let Some(check) = target.kit_check().filter(|it| it.passes() && status == Status::AsExpected)
+    {
         print(&reduction::parsimony(target, check))?;
     }
     if arguments.json {
-        console::print(&json::pretty(&verification))?;
+        console::print(&json::pretty(&Verification::new(target, rounds)))?;
     }
     Ok(status)
 }

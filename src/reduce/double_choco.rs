@@ -8,7 +8,7 @@
 use rustc_hash::FxHashSet;
 
 use super::canvas::{Canvas, Piece, Style, board};
-use super::incidence::{IncidenceGraph, Node, short_clauses};
+use super::netlist::{Netlist, Role, short_clauses};
 use super::router::{EAST, Flow, SOUTH, Tile, TileKind, WEST};
 use super::{Construction, Decoder};
 use crate::format::library;
@@ -98,7 +98,7 @@ pub(super) fn rectangle(formula: &Dimacs, budget: &Budget) -> Limited<Constructi
 }
 
 fn puzzle(formula: &Dimacs, shape: Shape, budget: &Budget) -> Limited<Construction> {
-    let graph = IncidenceGraph::of(&connected(short_clauses(formula)?), &[1, -1]);
+    let graph = Netlist::incidence_graph(&connected(short_clauses(formula)?), &[1, -1]);
     let [variable, splitter, sink, clause, crossing, turn] =
         ["complete_variable", "splitter", "wire_boundary", "complete_clause", "crossing", "turn"]
             .map(|name| open(name, shape));
@@ -106,12 +106,12 @@ fn puzzle(formula: &Dimacs, shape: Shape, budget: &Budget) -> Limited<Constructi
     let west_to_north = south_to_west.clone().flipped(STYLE.wire_width);
     let piece = |tile: &Tile| {
         Some(match tile.kind {
-            TileKind::Vertex(vertex) => match graph.nodes[vertex] {
-                Node::Variable(_) => &variable,
-                Node::Splitter => &splitter,
-                Node::Sink => &sink,
+            TileKind::Vertex(vertex) => match graph.roles[vertex] {
+                Role::Variable => &variable,
+                Role::Splitter => &splitter,
+                Role::Sink => &sink,
                 // A clause must itself cover a port that has no wire, so that input is false.
-                Node::Clause => &clause,
+                _ => &clause,
             },
             TileKind::Wire => return None,
             TileKind::Crossing if tile.sides.0[WEST] == Some(Flow::In) => &crossing,
@@ -130,7 +130,7 @@ fn puzzle(formula: &Dimacs, shape: Shape, budget: &Budget) -> Limited<Constructi
         None if shape == Shape::Rectangle => WORDS[1][spot.column as usize % 2],
         None => "_",
     });
-    let truths = graph.truths(&|vertex| {
+    let truths = graph.truths(&mut |_, vertex| {
         let port = canvas.origins[vertex] - first - Spot::new(variable.origin.row, 0);
         format!("{port}-{} joined", port + Spot::new(1, 0))
     });

@@ -10,7 +10,6 @@ mod double_choco;
 mod formula_game;
 mod formulas;
 mod graph;
-mod incidence;
 mod instance;
 pub(crate) mod kit;
 mod klondike;
@@ -128,7 +127,7 @@ struct Decoder {
 }
 
 impl Decoder {
-    /// The `[decoder]` of the puzzle's file. The conditions need no escapes.
+    /// The `[decoder]` of the puzzle's file.
     fn table(mut self, instance: &Instance) -> String {
         let decodable = instance.decodable_variables();
         self.truths.retain(|(variable, _)| decodable.contains(&(*variable as i32)));
@@ -141,9 +140,9 @@ impl Decoder {
             (!self.when.is_empty()).then(|| format!("\n[decoder]\nwhen = \"{}\"\n", self.when)),
         );
         text += "\n[decoder.variables]\n";
-        text.extend(
-            self.truths.iter().map(|(variable, truth)| format!("x{variable} = \"{truth}\"\n")),
-        );
+        for (variable, truth) in self.truths {
+            text += &format!("x{variable} = {}\n", toml::Value::String(truth));
+        }
         text
     }
 }

@@ -286,14 +286,16 @@ pub(super) fn two_player(circuit: &Circuit) -> Limited<Construction> {
 pub(super) fn planar(circuit: &Circuit) -> Limited<Construction> {
     let (mut writer, crossover) = (GraphWriter::new(circuit), LibraryGraph::open("crossover"));
     let mut width = 0;
-    for (height, layer) in layers(circuit, MAX_FLATTENED, SIZE)?.into_iter().enumerate() {
+    let vertices = circuit.vertices.iter().map(|it| [&it.inputs[..], &it.outputs[..]]);
+    for (height, layer) in layers(vertices, MAX_FLATTENED, &SIZE)?.into_iter().enumerate() {
         // Positions are measured from the right, so that the older edges keep theirs.
         let at = |middle: f64| [2.0 * (middle - width as f64), height as f64];
         match layer {
-            Layer::Crossing(place, edges) => {
+            Layer::Crossing { place, edges } => {
                 writer.cross(&crossover, edges, at(place as f64 + 0.5))?
             }
-            Layer::Vertex(place, vertex) => {
+            Layer::Vertex { place, index } => {
+                let vertex = &circuit.vertices[index];
                 let middle = place as f64 + vertex.inputs.len() as f64 / 2.0 - 0.5;
                 writer.add(vertex.kind, &vertex.inputs, &vertex.outputs, at(middle))?;
                 width = width + vertex.outputs.len() - vertex.inputs.len();

@@ -43,7 +43,8 @@ pub(crate) struct Verification {
     /// Whether every puzzle agrees with its formula; `None` if a limit was reached.
     agree: Option<bool>,
     /// Of a kit without faults whose puzzles agree: whether they also have as many solutions.
-    pub parsimonious: Option<bool>,
+    /// It is `None` in a game of moves.
+    parsimonious: Option<bool>,
     /// Only the last of them can have failed.
     rounds: Vec<Round>,
 }
@@ -52,8 +53,8 @@ impl Verification {
     pub fn new(target: Target, rounds: Vec<Round>) -> Self {
         let agree = rounds.last().and_then(|round| round.agree);
         let kit = target.kit_check();
-        let parsimonious =
-            kit.filter(|kit| kit.passes() && agree == Some(true)).map(KitCheck::is_parsimonious);
+        let is_counted = |kit: &&KitCheck| kit.passes() && !kit.has_moves && agree == Some(true);
+        let parsimonious = kit.filter(is_counted).map(KitCheck::is_parsimonious);
         Self { format: FORMAT, target: target.name(), kit, agree, parsimonious, rounds }
     }
 }
@@ -76,7 +77,7 @@ pub(crate) enum Sample {
 
 impl Sample {
     /// If `quantified`, each small formula comes with every prefix, and each random one with one.
-    fn formulas(self, quantified: bool) -> Vec<Qdimacs> {
+    pub fn formulas(self, quantified: bool) -> Vec<Qdimacs> {
         match self {
             Self::Small { variables, clauses } => {
                 let (mut all, prefixes) =
@@ -121,9 +122,9 @@ pub(crate) struct Round {
 }
 
 impl Round {
-    pub fn run(sample: Sample, target: Target, settings: &Settings) -> Self {
-        let formulas = sample.formulas(target.takes_quantifiers());
-        let verified = verify::verify(&formulas, target, settings);
+    /// `formulas` are those of the sample.
+    pub fn run(sample: Sample, formulas: &[Qdimacs], target: Target, settings: &Settings) -> Self {
+        let verified = verify::verify(formulas, target, settings);
         let (agree, stop) = (verified.as_ref().ok().map(Option::is_none), verified.as_ref().err());
         let disagreement: Option<&Disagreement> = verified.as_ref().ok().and_then(Option::as_ref);
         Self {

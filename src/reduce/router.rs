@@ -1,11 +1,15 @@
 //! Lays out an acyclic circuit on a square grid, with at most one tile in each place.
 //!
-//! Edges run north in *tracks*, each of which keeps its column. A vertex lies on one track, and its
+//! Edges run north in *tracks*, each of which lies in one column. A vertex lies on one track, and its
 //! other edges run along its row, from or to other tracks. Two edges therefore cross only in the row
 //! of a vertex, and the signals pass all tiles in one order.
 //!
 //! A vertex without inputs starts a track to the west of all others, and outputs start next to their
 //! vertex. So there is no crossing if the inputs of each vertex are on neighbouring tracks.
+//!
+//! Each such vertex would make the grid wider. So the edges may first *shift* east, each to a new
+//! track, and reuse the columns of tracks that have ended. If only a few edges exist at a time, the
+//! area is then linear in the number of vertices.
 //!
 //! The router knows no game. A target chooses a gadget for each [`Tile`], and fills the other places.
 
@@ -13,6 +17,7 @@ use std::collections::BTreeMap;
 
 use petgraph::algo::toposort;
 use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::EdgeRef;
 
 use crate::model::board::{Side, Spot};
 use crate::model::limits::{Budget, Limited, Stop};
@@ -21,6 +26,10 @@ pub(super) const NORTH: Side = 0;
 pub(super) const EAST: Side = 1;
 pub(super) const SOUTH: Side = 2;
 pub(super) const WEST: Side = 3;
+
+/// A shift moves at most so many edges for each vertex without inputs since the last shift, which
+/// keeps the number of tracks linear in the number of vertices.
+const SHIFTED_PER_SOURCE: usize = 16;
 
 /// Whether a signal enters a tile or leaves it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,7 +67,7 @@ impl Sides {
     }
 }
 
-/// Edges are numbered from 0. Each is an output of one vertex and an input of one later vertex.
+/// Each edge is an output of one vertex and an input of one later vertex.
 #[derive(Clone, Debug)]
 pub(super) struct Vertex {
     /// The router decides which of these arrives at which side, and [`Tile::edges`] tells.
@@ -110,6 +119,14 @@ pub(super) struct Routing {
     pub places: Vec<Spot>,
 }
 
+/// The tile of a vertex, or the first turn of a shift.
+struct Placement {
+    centre: Tile,
+    /// The columns in which its edges run north: that of its west side, its own, and that of its
+    /// east side. A side without an edge has the tile's own column.
+    columns: [usize; 3],
+}
+
 /// `fits` says whether a grid of so many rows and columns is small enough. If it is not, the routing
 /// stops with `limit`.
 pub(super) fn route(
@@ -118,21 +135,28 @@ pub(super) fn route(
     limit: &Stop,
     budget: &Budget,
 ) -> Limited<Routing> {
-    let (vertex_columns, edge_columns) = columns(vertices, budget)?;
-    let width = vertex_columns.iter().chain(&edge_columns).max().map_or(0, |last| last + 1);
-    let (mut tiles, mut places) = (Vec::new(), Vec::new());
+    let (straight, shifted) =
+        (placements(vertices, false, budget)?, placements(vertices, true, budget)?);
+    // Shifts add rows and tiles, so they are used only if they halve the width.
+    let best = if 2 * width(&shifted) <= width(&straight) { shifted } else { straight };
+    connect(&best, fits, limit, budget)
+}
+
+fn width(placements: &[Placement]) -> usize {
+    placements.iter().map(|placement| placement.columns[2] + 1).max().unwrap_or(0)
+}
+
+/// Puts each placement in the lowest row that is free, and adds the tiles of its edges.
+fn connect(
+    placements: &[Placement],
+    fits: &dyn Fn(usize, usize) -> bool,
+    limit: &Stop,
+    budget: &Budget,
+) -> Limited<Routing> {
+    let (width, mut tiles, mut places) = (width(placements), Vec::new(), Vec::new());
     // For each column, its first empty row from the south, and the edge that runs north from there.
     let (mut skyline, mut live) = (vec![0; width], vec![None; width]);
-    for (index, (vertex, &own)) in vertices.iter().zip(&vertex_columns).enumerate() {
-        let mut inputs = vertex.inputs.clone();
-        inputs.sort_by_key(|&edge| edge_columns[edge]);
-        let mut centre = Tile::new(TileKind::Vertex(index));
-        for (flow, edges) in [(Flow::In, &inputs), (Flow::Out, &vertex.outputs)] {
-            for (side, &edge) in vertex.sides.with(flow).zip(edges) {
-                centre = centre.with(side, flow, edge);
-            }
-        }
-        let [west, east] = [WEST, EAST].map(|s| centre.edges[s].map_or(own, |e| edge_columns[e]));
+    for &Placement { centre, columns: [west, own, east] } in placements {
         let row = skyline[west..=east].iter().copied().max().unwrap_or(0);
         if !fits(row + 1, width) {
             return Err(limit.clone());
@@ -161,7 +185,7 @@ pub(super) fn route(
             tiles.push((row, column, tile));
             (skyline[column], live[column]) = (row + 1, tile.edges[NORTH]);
         }
-        places.push((row, own));
+        places.extend((centre.kind != TileKind::Turn).then_some((row, own)));
     }
     let rows = skyline.into_iter().max().unwrap_or(0);
     let spot = |row: usize, column: usize| Spot::new((rows - 1 - row) as i32, column as i32);
@@ -173,60 +197,107 @@ pub(super) fn route(
     })
 }
 
-/// The column of each vertex, and that in which each edge runs north. Tracks which exist at the same
-/// time keep their order.
-fn columns(vertices: &[Vertex], budget: &Budget) -> Limited<(Vec<usize>, Vec<usize>)> {
-    let mut order = DiGraph::<(), ()>::new();
-    let edges = vertices.iter().map(|vertex| vertex.outputs.len()).sum();
-    let (mut vertex_tracks, mut edge_tracks) = (Vec::new(), vec![NodeIndex::end(); edges]);
-    // The tracks that carry an edge, from west to east.
-    let mut row = Vec::new();
-    for Vertex { inputs, outputs, sides } in vertices {
-        assert!(sides.is_routable(), "no signal runs south");
-        budget.check(0)?;
-        let mut insert = |row: &mut Vec<NodeIndex>, place: usize| {
-            row.insert(place, order.add_node(()));
-            let around = &row[place.saturating_sub(1)..row.len().min(place + 2)];
-            around.array_windows().for_each(|&[west, east]| _ = order.add_edge(west, east, ()));
-            row[place]
+#[derive(Default)]
+struct Tracks {
+    /// A node is a track, with the edge that it carries. An arc says by how many columns its head
+    /// must lie to the east of its tail.
+    constraints: DiGraph<Option<usize>, usize>,
+    /// The tracks that have not ended, from west to east.
+    row: Vec<NodeIndex>,
+}
+
+impl Tracks {
+    fn insert(&mut self, place: usize) -> NodeIndex {
+        self.row.insert(place, self.constraints.add_node(None));
+        let around = &self.row[place.saturating_sub(1)..self.row.len().min(place + 2)];
+        for &[west, east] in around.array_windows() {
+            self.constraints.add_edge(west, east, 1);
+        }
+        self.row[place]
+    }
+
+    /// Moves each edge to a new track. The easternmost moves first, so no edges cross.
+    fn shift(&mut self) -> Vec<(Tile, [NodeIndex; 3])> {
+        let ending = std::mem::take(&mut self.row);
+        let turn = |old: NodeIndex| {
+            let (edge, new) = (self.constraints[old], self.insert(0));
+            self.constraints[new] = edge;
+            self.constraints.add_edge(old, new, 0);
+            let edge = edge.expect("a track that has not ended has an edge");
+            (Tile::new(TileKind::Turn).carrying(edge, SOUTH, EAST), [old, old, new])
         };
-        let mut ending: Vec<NodeIndex> = inputs.iter().map(|&edge| edge_tracks[edge]).collect();
-        let places: Vec<_> = (0..row.len()).filter(|&at| ending.contains(&row[at])).collect();
-        let input =
-            |side| sides.with(Flow::In).zip(&places).find(|it| it.0 == side).map(|it| *it.1);
-        let mut place = input(SOUTH).unwrap_or_else(|| {
-            let place = input(WEST).map(|west| west + 1).or(input(EAST)).unwrap_or(0);
-            ending.push(insert(&mut row, place));
-            place
-        });
-        let own = row[place];
+        ending.into_iter().rev().map(turn).collect()
+    }
+
+    /// Ends the tracks of a vertex's inputs, and starts those of its outputs.
+    fn add(&mut self, index: usize, vertex: &Vertex) -> (Tile, [NodeIndex; 3]) {
+        let Vertex { inputs, outputs, sides } = vertex;
+        assert!(sides.is_routable(), "no signal runs south");
+        let (mut centre, mut places) = (Tile::new(TileKind::Vertex(index)), [None; 4]);
+        let edges = self.row.iter().filter_map(|&track| self.constraints[track]);
+        let arriving = edges.enumerate().filter(|(_, edge)| inputs.contains(edge));
+        for (side, (place, edge)) in sides.with(Flow::In).zip(arriving) {
+            (centre, places[side]) = (centre.with(side, Flow::In, edge), Some(place));
+        }
+        let mut tracks = places.map(|place| Some(self.row[place?]));
+        let beside_input = places[WEST].map(|west| west + 1).or(places[EAST]);
+        let mut place = places[SOUTH].or(beside_input).unwrap_or(0);
+        let own = tracks[SOUTH].unwrap_or_else(|| self.insert(place));
+        tracks.iter().flatten().for_each(|&track| self.constraints[track] = None);
         for (side, &edge) in sides.with(Flow::Out).zip(outputs) {
-            edge_tracks[edge] = match side {
+            let track = match side {
                 NORTH => own,
-                EAST => insert(&mut row, place + 1),
+                EAST => self.insert(place + 1),
                 _ => {
                     place += 1;
-                    insert(&mut row, place - 1)
+                    self.insert(place - 1)
                 }
             };
+            self.constraints[track] = Some(edge);
+            (centre, tracks[side]) = (centre.with(side, Flow::Out, edge), Some(track));
         }
-        row.retain(|track| !ending.contains(track) || (*track == own && sides.0[NORTH].is_some()));
-        vertex_tracks.push(own);
+        self.row.retain(|&track| self.constraints[track].is_some());
+        (centre, [tracks[WEST].unwrap_or(own), own, tracks[EAST].unwrap_or(own)])
     }
-    let mut columns = vec![0; order.node_count()];
-    for track in toposort(&order, None).expect("tracks never change places") {
-        for east in order.neighbors(track) {
-            columns[east.index()] = columns[east.index()].max(columns[track.index()] + 1);
+
+    /// The least column of each track.
+    fn columns(&self) -> Vec<usize> {
+        let mut columns = vec![0; self.constraints.node_count()];
+        for track in toposort(&self.constraints, None).expect("tracks never change places") {
+            for arc in self.constraints.edges(track) {
+                let (east, least) = (arc.target().index(), columns[track.index()] + arc.weight());
+                columns[east] = columns[east].max(least);
+            }
         }
+        columns
     }
-    let of = |tracks: Vec<NodeIndex>| tracks.iter().map(|track| columns[track.index()]).collect();
-    Ok((of(vertex_tracks), of(edge_tracks)))
+}
+
+fn placements(vertices: &[Vertex], may_shift: bool, budget: &Budget) -> Limited<Vec<Placement>> {
+    let (mut tracks, mut centres, mut sources) = (Tracks::default(), Vec::new(), 0);
+    for (index, vertex) in vertices.iter().enumerate() {
+        budget.check(0)?;
+        if may_shift && vertex.inputs.is_empty() {
+            sources += 1;
+            if tracks.row.len() <= SHIFTED_PER_SOURCE * sources {
+                centres.extend(tracks.shift());
+                sources = 0;
+            }
+        }
+        centres.push(tracks.add(index, vertex));
+    }
+    let columns = tracks.columns();
+    let placement = |(centre, tracks): (Tile, [NodeIndex; 3])| {
+        let columns @ [west, _, east] = tracks.map(|track| columns[track.index()]);
+        // An edge needs no turns if its new track has the column of its old one.
+        (centre.kind != TileKind::Turn || west != east).then_some(Placement { centre, columns })
+    };
+    Ok(centres.into_iter().filter_map(placement).collect())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engines::options::Options;
 
     /// Vertices with any sides that are allowed, and then one that ends each edge which is left.
     fn random_circuit(random: &mut fastrand::Rng) -> Vec<Vertex> {
@@ -252,12 +323,12 @@ mod tests {
     #[test]
     fn each_edge_leads_from_its_output_to_its_input() {
         let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..200 {
+        let (limit, budget) = (Stop::Capacity("none"), Budget::new(None, None, None, None));
+        for case in 0..400 {
             let vertices = random_circuit(&mut random);
-            let limit = Stop::Capacity("none");
-            let routing = Options::default()
-                .run(None, |settings| route(&vertices, &|_, _| true, &limit, &settings.budget));
-            let Routing { tiles, places, .. } = routing.unwrap().unwrap();
+            let placements = placements(&vertices, case % 2 == 1, &budget).unwrap();
+            let Routing { tiles, places, .. } =
+                connect(&placements, &|_, _| true, &limit, &budget).unwrap();
             for (spot, tile) in &tiles {
                 for side in (0..4).filter(|&side| tile.edges[side].is_some()) {
                     let (next, facing) = (tiles[&spot.around()[side]], (side + 2) % 4);

@@ -27,6 +27,7 @@ pub(crate) fn kit_check(Kit { name, check, .. }: &Kit) -> String {
 
 pub(crate) fn parsimony(target: Target, check: &KitCheck) -> String {
     let verdict = match &check.not_parsimonious {
+        _ if check.has_moves => "parsimony does not apply to a game of moves".into(),
         Some(reason) => format!("not parsimonious: {reason}"),
         None => "parsimonious: each puzzle has as many solutions as its formula has models".into(),
     };

@@ -89,6 +89,49 @@ fn all_formulas_of_three_variables_keep_their_answers_as_graphs() {
     verify("planar-ncl", ["3", "3", "20"]);
 }
 
+/// A satisfiable formula in which each clause has three neighbouring variables.
+pub fn banded(clauses: i32) -> String {
+    let clause = |i: i32| format!("{} -{} {} 0\n", i / 2 + 1 + i % 2, i / 2 + 2 - i % 2, i / 2 + 3);
+    let text: String = (0..clauses).map(clause).collect();
+    format!("p cnf {} {clauses}\n{text}", (clauses - 1) / 2 + 3)
+}
+
+/// Their wires move sideways into free columns, which they do not on smaller formulas.
+const NARROW_BOARDS: [&str; 4] = ["nonogram", "yosenabe", "double-choco", "tantrix2"];
+
+#[test]
+#[ignore = "slow"]
+fn the_board_of_a_banded_formula_grows_in_line_with_it() {
+    let folder = Folder::new();
+    for target in NARROW_BOARDS {
+        let [small, large] = [25, 100].map(|it| reduced(&folder, &banded(it), target).len());
+        assert!(large < 5 * small, "{target}: {small} and {large} bytes");
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_long_chain_of_implications_keeps_its_answer() {
+    let folder = Folder::new();
+    let chain: String =
+        (1..9).map(|variable| format!("-{variable} {} 0\n", variable + 1)).collect();
+    for (last, answer) in [(9, true), (-9, false)] {
+        folder.write("f.cnf", format!("p cnf 9 10\n1 0\n{chain}{last} 0\n"));
+        for target in NARROW_BOARDS {
+            assert_eq!(solvable(&folder, "f.cnf", target), answer, "{target}");
+        }
+    }
+}
+
+#[test]
+fn the_formulas_of_a_test_can_be_saved() {
+    let folder = Folder::new();
+    let test = ["reduce", "--to", "bounded-ncl", "--verify", "1", "--variables", "1"];
+    explore(&[&test[..], &["--save-formulas", &folder.path("all")]].concat()).exits(0);
+    assert_eq!(folder.read("all/small_3.cnf"), "p cnf 1 2\n1 0\n-1 0\n");
+    assert!(folder.read("all/random_1.cnf").starts_with("p cnf"));
+}
+
 #[test]
 fn any_dimacs_file_works() {
     let folder = Folder::new();
@@ -290,7 +333,7 @@ fn the_shisen_sho_rectangle_is_full_and_needs_no_margin() {
 }
 
 /// The words of the board in a file.
-fn board(text: &str) -> Vec<Vec<&str>> {
+pub fn board(text: &str) -> Vec<Vec<&str>> {
     let picture = text.split("\"\"\"").nth(1).unwrap().trim_matches('\n');
     picture.lines().map(|line| line.split_whitespace().collect()).collect()
 }

@@ -38,6 +38,14 @@ pub(crate) fn no_measures() -> Error {
     Error::new("only a game of moves from a rule file has measures")
 }
 
+/// Whether the puzzle of a rule file goes to an engine whose line need not be the shortest.
+pub(crate) fn uses_chosen_engine(game: &dyn MoveGame, settings: &Settings) -> bool {
+    game.goal().is_some()
+        && settings.measure.is_none()
+        && !settings.count
+        && solve::finds_any_line(game, settings.engine)
+}
+
 /// The answer that all initial states give. It is bad input if they differ.
 pub(crate) fn solve(game: &dyn MoveGame, settings: &Settings) -> Result<Limited<Solution>> {
     let goal = settings.to.as_ref().map(|name| super::as_at_start(game, name)).transpose()?;
@@ -47,6 +55,7 @@ pub(crate) fn solve(game: &dyn MoveGame, settings: &Settings) -> Result<Limited<
         starts.retain(|&start| Some(&game.starts()[start].name) != settings.to.as_ref());
     }
     let measure = measure(game, settings.measure.as_deref())?;
+    let measure = measure.filter(|_| !uses_chosen_engine(game, settings));
     let mut first: Option<Solution> = None;
     for start in starts {
         let mut fault = None;

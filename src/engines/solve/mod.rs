@@ -88,14 +88,18 @@ pub(crate) fn winning_line(
             match (plain::shortest(game, initial, &won, false, &trial), start) {
                 (Err(Stop::Capacity(_)), Some(start)) => {
                     let side = !bits::get(initial, target);
-                    let query = Query {
-                        orders: TraceAutomaton::beginning(&[], graph.ports.len()),
-                        goal: Goal::Meets(graph.side_variable(target).is(side.into())),
-                    };
-                    let run = Explorer::new(game, engine, budget).run(start, None, &query)?;
-                    Ok(run.map(|run| run.moves))
+                    let goal = graph.side_variable(target).is(side.into());
+                    line_to(game, start, goal, engine, budget)
                 }
                 (found, _) => Ok(found?.0),
+            }
+        }
+        Aim::Meet(_, goal) if finds_any_line(game, engine) => {
+            let is_own =
+                |&start: &usize| game.only_initial_state(start).as_deref() == Some(initial);
+            match (0..game.starts().len()).find(is_own) {
+                Some(start) => line_to(game, start, goal.clone(), engine, budget),
+                None => Ok(plain::shortest(game, initial, &won, false, budget)?.0),
             }
         }
         Aim::Reverse(..) | Aim::Meet(..) => {
@@ -119,6 +123,24 @@ pub(crate) fn winning_line(
             },
         },
     }
+}
+
+/// Whether the user has chosen an engine that can search this game, but not for a shortest line.
+pub(crate) fn finds_any_line(game: &dyn MoveGame, engine: Engine) -> bool {
+    matches!(engine, Engine::Compose | Engine::Symbolic) && game.guarded_system().is_some()
+}
+
+/// Moves from an initial state of `start` to a state that meets `goal`, if there are any.
+pub(crate) fn line_to(
+    game: &dyn MoveGame,
+    start: usize,
+    goal: Condition,
+    engine: Engine,
+    budget: &Budget,
+) -> Limited<Option<Vec<Move>>> {
+    let orders = TraceAutomaton::beginning(&[], game.ports().len());
+    let query = Query { orders, goal: Goal::Meets(goal) };
+    Ok(Explorer::new(game, engine, budget).run(start, None, &query)?.map(|run| run.moves))
 }
 
 fn line_by_dominance(

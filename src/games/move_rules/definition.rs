@@ -19,7 +19,10 @@ pub(crate) const KIND: RuleKind = RuleKind {
     check: |file| RuleSet::read(file, None).map(drop),
 };
 
-pub(super) const SYNTAX: Syntax = Syntax::new(&[board::KEYS, KEYS], HOLES);
+pub(super) const SYNTAX: Syntax = Syntax {
+    board_writer: Some(super::writer::WRITER),
+    ..Syntax::new(&[board::KEYS, KEYS], HOLES)
+};
 
 const KEYS: &[Key] = &[
     Key::any("ports", "Names of cells, or for each port the condition under which it is out."),

@@ -5,7 +5,7 @@ use super::definition::SYNTAX;
 use super::layout::{
     CellId, Content, GameBoard, Geometry, GridCells, Kind, KindId, Position, StartPosition,
 };
-use super::vocabulary::{Identity, Layers, Vocabulary};
+use super::vocabulary::{Identity, Layers, Vocabulary, WordId};
 use crate::format::{Error, Item, Place, Result, Table, Word};
 use crate::model::board::{Board, BoardFormat, Grid, Spot, Turn, bounds, regions};
 use crate::model::syntax::Syntax;
@@ -16,7 +16,7 @@ pub(crate) struct Cell {
     /// For each side, whether the same shape goes on there. This is decided within one picture, so
     /// that the shapes of two parts never grow together.
     links: [bool; 4],
-    is_fixed: bool,
+    pub(super) is_fixed: bool,
 }
 
 impl Cell {
@@ -109,11 +109,18 @@ impl BoardFormat for Format<'_> {
 }
 
 /// The cells of each shape, in reading order.
-fn shapes(board: &Board<Cell>, words: &Vocabulary) -> Vec<Vec<Spot>> {
+pub(super) fn shapes(board: &Board<Cell>, words: &Vocabulary) -> Vec<Vec<Spot>> {
     let cells = board.cells.iter().filter(|(_, cell)| words.shape(cell.layers.content).is_some());
     regions(cells.map(|(&spot, _)| spot), |one, other| {
         one.around().into_iter().zip(board.cells[&one].links).any(|link| link == (other, true))
     })
+}
+
+/// Whether the same rules move the shapes of these two words.
+pub(super) fn move_alike(rules: &RuleSet, one: WordId, other: WordId) -> bool {
+    let rules = rules.all().filter(|rule| rule.shape_path.is_some());
+    let mut moved = rules.map(|rule| &rule.left[0].each.content.words);
+    moved.all(|words| words.contains(&one) == words.contains(&other))
 }
 
 /// The gadget's picture together with its parts.
@@ -188,14 +195,10 @@ impl GameBoard {
         for shape in shapes(board, words) {
             let Cell { layers: Layers { content: word, .. }, is_fixed, .. } = cells[&shape[0]];
             let offsets: Vec<_> = shape.iter().map(|&spot| spot - shape[0]).collect();
-            let moved_by = |word| {
-                let rules = rules.all().filter(|rule| rule.shape_path.is_some());
-                rules.map(move |rule| rule.left[0].each.content.words.contains(&word))
-            };
             let is_alike = |other| {
                 other == word
                     || [word, other].iter().all(|&it| words.shape(it) == Some(Identity::Alike))
-                        && moved_by(word).eq(moved_by(other))
+                        && move_alike(rules, word, other)
             };
             let known = self.kinds.iter().position(|kind| {
                 kind.offsets == offsets && kind.is_fixed == is_fixed && is_alike(kind.words[0])

@@ -32,6 +32,7 @@ mod system;
 #[cfg(test)]
 mod tests;
 pub(crate) mod vocabulary;
+mod writer;
 mod written;
 
 use std::sync::Arc;

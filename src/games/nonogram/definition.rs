@@ -4,7 +4,7 @@ use super::{Clues, format, template};
 use crate::format::{Key, Result, Table};
 use crate::games::{Game, GameKind};
 use crate::model::board::writer::{BoardWriter, Renaming, copied_keys};
-use crate::model::board::{self, Board};
+use crate::model::board::{self, Board, Grid};
 use crate::model::constraint_puzzle::Port;
 use crate::model::sketch::{self, HoleSyntax};
 use crate::model::syntax::Syntax;
@@ -21,6 +21,7 @@ pub(super) const SYNTAX: Syntax =
     Syntax { board_writer: Some(WRITER), ..Syntax::new(&[Port::KEYS, board::KEYS, KEYS], HOLES) };
 
 const WRITER: BoardWriter = BoardWriter {
+    grid: Grid::Square,
     words: |file| Ok(Board::read(file, &format::Format)?.in_words(|_| ".".to_owned())),
     settings: |file| copied_keys(file, &["band"]),
     without_parts,
@@ -32,7 +33,10 @@ fn without_parts(file: &Table, renaming: &Renaming) -> Result<String> {
     let mut names = board.in_words(|_| ".".to_owned());
     names.cells.insert(format::corner(rows.len(), columns.len())?, ".".to_owned());
     names.marks.values_mut().for_each(|mark| mark.side = None);
-    Ok(format!("rows = {rows:?}\ncolumns = {columns:?}\n{}", names.keys(".", renaming)))
+    Ok(format!(
+        "rows = {rows:?}\ncolumns = {columns:?}\n{}",
+        names.keys(Grid::Square, ".", renaming)
+    ))
 }
 
 const KEYS: &[Key] = &[

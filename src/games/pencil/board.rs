@@ -12,9 +12,6 @@ use crate::model::board::writer::{BoardWriter, Renaming, picture_key};
 use crate::model::board::{Board, BoardFormat, Grid, Side, Spot, Turn, number, regions, tokens};
 use crate::model::syntax::Syntax;
 
-/// The limit on the cells of a board.
-const MAX_CELLS: usize = 1 << 16;
-
 #[derive(Clone, Debug)]
 pub(super) struct Square {
     pub word: String,
@@ -67,6 +64,7 @@ impl BoardFormat for PencilRules {
 }
 
 pub(super) const WRITER: BoardWriter = BoardWriter {
+    grid: Grid::Square,
     words: |file| Ok(read(file)?.in_words(|square| square.word.clone())),
     settings: |_| "closed = false\n".to_owned(),
     without_parts,
@@ -78,7 +76,7 @@ fn read(file: &Table) -> Result<Board<Square>> {
 
 fn without_parts(file: &Table, renaming: &Renaming) -> Result<String> {
     let board = read(file)?;
-    let mut keys = board.in_words(|square| square.word.clone()).keys("_", renaming);
+    let mut keys = board.in_words(|square| square.word.clone()).keys(Grid::Square, "_", renaming);
     if board.cells.values().any(|square| square.walls.contains(&true)) {
         let mut labels = BTreeMap::new();
         for (label, room) in rooms(&board).into_iter().enumerate() {
@@ -120,10 +118,6 @@ pub(super) fn geometry(
     rules: &PencilRules,
     board: &Board<Square>,
 ) -> Result<Geometry> {
-    if board.cells.len() > MAX_CELLS {
-        let message = format!("the board of a pencil puzzle has at most {MAX_CELLS} cells");
-        return Err(file.place.error(message).too_large());
-    }
     let rooms =
         rooms(board).into_iter().map(|room| room.into_iter().map(cell_at).collect()).collect();
     let mut geometry = Geometry::new(rooms, rules.edges.as_ref().map(|layer| layer.joins_points));

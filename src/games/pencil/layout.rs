@@ -93,7 +93,7 @@ impl PuzzleBoard {
         }
 
         // A rule about one piece at a time rules most rectangles out before any search.
-        let mut estimator = Estimator::new(&game.rules, &game.geometry, rectangles.len(), area);
+        let mut estimator = Estimator::new(game, holes, rectangles.len(), area);
         let mut filters = Vec::new();
         for test in game.scope.required.iter().map(|rule| &rule.test) {
             if let (Operator::All, [set, body]) = (test.operator, &test.operands[..])
@@ -113,7 +113,7 @@ impl PuzzleBoard {
         }
 
         let area = rectangles.iter().map(|rectangle| rectangle.area()).sum();
-        let mut estimator = Estimator::new(&game.rules, &game.geometry, rectangles.len(), area);
+        let mut estimator = Estimator::new(game, holes, rectangles.len(), area);
         let required = game.scope.required.iter().map(|rule| &rule.test);
         let weakened = game.rules.global.iter().flat_map(|rule| rule.test.conjuncts());
         let weakened = weakened.filter(|test| matches!(test.operator, Operator::One(_)));

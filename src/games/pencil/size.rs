@@ -4,10 +4,12 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Pencil;
+use super::encode::Holes;
 use super::expression::{Expression, Operator};
-use super::geometry::Geometry;
-use super::rules::PencilRules;
+use super::geometry::cell_at;
 use crate::format::{Result, grouped};
+use crate::model::board::Spot;
 
 const MAX_STEPS: u64 = 500_000_000;
 
@@ -19,8 +21,8 @@ struct Extent {
 }
 
 pub(super) struct Estimator<'a> {
-    rules: &'a PencilRules,
-    geometry: &'a Geometry,
+    game: &'a Pencil,
+    holes: &'a Holes,
     pieces: Extent,
     known: FxHashMap<*const Expression, (f64, Extent)>,
     steps: f64,
@@ -28,9 +30,9 @@ pub(super) struct Estimator<'a> {
 
 impl<'a> Estimator<'a> {
     /// `pieces` is the number of candidates for pieces, and `area` the sum of their areas.
-    pub fn new(rules: &'a PencilRules, geometry: &'a Geometry, pieces: usize, area: u64) -> Self {
+    pub fn new(game: &'a Pencil, holes: &'a Holes, pieces: usize, area: u64) -> Self {
         let pieces = Extent { elements: pieces as f64, inner: area as f64 / pieces.max(1) as f64 };
-        Self { rules, geometry, pieces, known: FxHashMap::default(), steps: area as f64 }
+        Self { game, holes, pieces, known: FxHashMap::default(), steps: area as f64 }
     }
 
     /// Adds the steps of `rule`, and refuses it if the sum is beyond the limit.
@@ -48,9 +50,26 @@ impl<'a> Estimator<'a> {
             .too_large())
     }
 
+    /// The most cells in a straight line, one after another, that may have a word of this set.
+    fn longest_run(&self, set: usize) -> u32 {
+        let words = &self.game.rules.words.sets[set];
+        // For each such cell, the lengths of the runs that end there from the north and from the west.
+        let mut runs: FxHashMap<Spot, [u32; 2]> = FxHashMap::default();
+        for (&spot, square) in &self.game.board.cells {
+            if words.has(&square.word) || self.holes.contains_key(&cell_at(spot)) {
+                let [north, _, _, west] = spot.around().map(|it| runs.get(&it).copied());
+                runs.insert(
+                    spot,
+                    [north.unwrap_or_default()[0] + 1, west.unwrap_or_default()[1] + 1],
+                );
+            }
+        }
+        runs.into_values().flatten().max().unwrap_or(0)
+    }
+
     fn measure(&mut self, of: &Expression, scope: &mut Vec<Extent>) -> (f64, Extent) {
         use Operator as O;
-        let geometry = self.geometry;
+        let geometry = &self.game.geometry;
         let side = geometry.rows.len().max(geometry.columns.len()) as f64;
         let (cells, places) = (geometry.cells.len() as f64, geometry.points.len() as f64);
         let flat = |elements| Extent { elements, inner: 0.0 };
@@ -70,7 +89,10 @@ impl<'a> Estimator<'a> {
             O::Points | O::Component(_) => flat(places),
             O::Directions | O::Corners => flat(4.0),
             O::Around => flat(8.0),
-            O::Ray => flat(side),
+            O::Ray => match of.operands[2].operator {
+                O::IsWord(set) => flat(side.min(f64::from(self.longest_run(set) + 1))),
+                _ => flat(side),
+            },
             O::Room => flat(geometry.rooms.iter().map(Vec::len).max().unwrap_or(0) as f64),
             O::Rows | O::Columns => Extent { elements: side, inner: side },
             O::Pieces => self.pieces,
@@ -95,7 +117,7 @@ impl<'a> Estimator<'a> {
             steps += times * each;
             extent = if of.operator == O::Bind { result } else { extent };
         }
-        let rules = self.rules;
+        let rules = &self.game.rules;
         for body in rules.bodies(of.operator) {
             let parameters = if let O::Call(_) = of.operator { operands.len() } else { 2 };
             let (each, result) = match self.known.get(&std::ptr::from_ref(body)) {

@@ -3,7 +3,7 @@
 use crate::format::{Key, Result, Table};
 use crate::games::{Game, GameKind};
 use crate::model::board::writer::{BoardWriter, copied_keys};
-use crate::model::board::{self, Board};
+use crate::model::board::{self, Board, Grid};
 use crate::model::constraint_puzzle::Port;
 use crate::model::sketch::{self, HoleSyntax};
 use crate::model::syntax::Syntax;
@@ -20,9 +20,12 @@ pub(super) const SYNTAX: Syntax =
     Syntax { board_writer: Some(WRITER), ..Syntax::new(&[Port::KEYS, board::KEYS, KEYS], HOLES) };
 
 const WRITER: BoardWriter = BoardWriter {
+    grid: Grid::Square,
     words,
     settings,
-    without_parts: |file, renaming| Ok(settings(file) + &words(file)?.keys(".", renaming)),
+    without_parts: |file, renaming| {
+        Ok(settings(file) + &words(file)?.keys(Grid::Square, ".", renaming))
+    },
 };
 
 fn words(file: &Table) -> Result<Board<String>> {

@@ -9,8 +9,9 @@ use crate::format::{Result, Table};
 /// The names that a written board keeps, each with its new spelling.
 pub(crate) type Renaming = BTreeMap<String, String>;
 
-/// What a game with square cells provides so that it can have kits. Each function takes a file.
+/// What a game provides so that it can have kits. Each function takes a file.
 pub(crate) struct BoardWriter {
+    pub grid: Grid,
     /// The word of each cell, with the parts in their places.
     pub words: fn(&Table) -> Result<Board<String>>,
     /// The keys that another file needs to play this one as a part, and to be a gadget itself.
@@ -44,7 +45,7 @@ impl<C> Board<C> {
 
 impl Board<String> {
     /// The keys `board` and `sides`, with the word `blank` where there is no cell.
-    pub fn keys(&self, blank: &str, renaming: &Renaming) -> String {
+    pub fn keys(&self, grid: Grid, blank: &str, renaming: &Renaming) -> String {
         let (mut names, mut sides) = (BTreeMap::<Spot, String>::new(), String::new());
         for (old, new) in renaming {
             let mark = &self.marks[old];
@@ -52,7 +53,7 @@ impl Board<String> {
                 let _ = write!(names.entry(spot).or_default(), ":{new}");
             }
             if let Some(side) = mark.side {
-                let _ = writeln!(sides, "sides.\"{new}\" = \"{}\"", Grid::Square.side_name(side));
+                let _ = writeln!(sides, "sides.\"{new}\" = \"{}\"", grid.side_name(side));
             }
         }
         let word = |spot| {

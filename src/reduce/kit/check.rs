@@ -7,17 +7,19 @@ use num_bigint::BigUint;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::Kit;
+use super::arrangement::{Arrangement, PARTS, Row, Signals};
 use super::variant::Variant;
-use super::{Kit, MAX_TILES, SIZE};
 use crate::engines::count::{PuzzleSolver, Search};
+use crate::engines::{Engine, solve};
 use crate::format::{Result, Word};
-use crate::games::Gadget;
 use crate::games::cnf::Dimacs;
-use crate::model::board::{Grid, Side, Spot};
-use crate::model::condition::Condition;
-use crate::model::constraint_puzzle::{ConstraintPuzzle, is_fed};
+use crate::games::{Gadget, Rules};
+use crate::model::board::{Grid, Side};
+use crate::model::condition::{Condition, quoted};
+use crate::model::constraint_puzzle;
 use crate::model::limits::{Budget, Limited, Stop};
-use crate::reduce::netlist::{Netlist, Role};
+use crate::reduce::netlist::Role;
 use crate::reduce::router::{EAST, Flow, NORTH, Sides};
 
 /// The fields are the keys of `kit` in `reduce --json`.
@@ -34,133 +36,27 @@ pub(crate) struct KitCheck {
     limit: Option<String>,
     #[serde(skip)]
     pub stop: Option<Stop>,
+    #[serde(skip)]
+    pub has_moves: bool,
 }
 
-/// The signal on each side of a tile. It is `None` without a port, or if the port's state is no signal.
-type Signals = [Option<bool>; 4];
-
-/// A row of the profile table of one tile or two, in which each input is true or false.
-struct Row {
-    signals: [Signals; 2],
-    solutions: BigUint,
-    /// The states of the ports in words, with a leading space.
-    spelled: String,
-}
-
-impl Row {
-    fn is_solvable(&self) -> bool {
-        self.solutions != BigUint::ZERO
-    }
-
-    fn outcome(&self) -> String {
-        let article = if self.is_solvable() { "a" } else { "no" };
-        format!("has {article} solution{}", self.spelled)
-    }
-}
-
-/// One tile, or two of which the second lies on the given side of the first.
-#[derive(Clone, Copy)]
-struct Arrangement<'a> {
-    first: &'a Variant,
-    second: Option<(&'a Variant, Side)>,
-}
-
-impl Arrangement<'_> {
-    /// The index of the tile and the side of each port that does not face the other tile.
-    fn outer_ports(&self) -> Vec<(usize, &Variant, Side)> {
-        let first = (self.first, self.second.map(|(_, side)| side));
-        let second = self.second.map(|(tile, side)| (tile, Some(Grid::Square.opposite(side))));
-        let mut ports = Vec::new();
-        for flow in [Flow::In, Flow::Out] {
-            for (index, (tile, inner)) in [first].into_iter().chain(second).enumerate() {
-                let sides = tile.sides.with(flow).filter(|&side| Some(side) != inner);
-                ports.extend(sides.map(|side| (index, tile, side)));
-            }
-        }
-        ports
-    }
-
-    /// The tiles are the parts `first` and `second`, and the ports are the outer ones in their order.
-    fn gadget(&self, kit: &Kit) -> Result<Gadget> {
-        let (mut lists, mut keys) = ([Vec::new(), Vec::new()], String::new());
-        for (index, tile, side) in self.outer_ports() {
-            let (port, flow) =
-                tile.ports[side].as_ref().zip(tile.sides.0[side]).expect("it is a port");
-            let name = toml::Value::String(format!("{}.{}", ["first", "second"][index], port.name));
-            keys += &format!("active.{name} = {}\n", port.active);
-            lists[flow as usize].push(name);
-        }
-        let [inputs, outputs] = lists.map(toml::Value::Array);
-        keys += &format!("inputs = {inputs}\noutputs = {outputs}\n");
-        keys += &self.first.part_at("first", Spot::default());
-        if let Some((tile, side)) = self.second {
-            keys += &tile.part_at("second", kit.tiles.corner(Grid::Square.step(side)));
-        }
-        Gadget::read(&kit.assembler.source(&keys))
-    }
-
-    /// The table, or else the fault that the tiles make no legal board.
-    fn table(&self, kit: &Kit, budget: &Budget) -> Limited<Result<Vec<Row>, String>> {
-        let gadget = match self.gadget(kit) {
-            Ok(gadget) => gadget,
-            Err(error) => {
-                return Ok(Err(format!(
-                    "{} is no legal board: {}",
-                    self.spelled(),
-                    error.message()
-                )));
-            }
-        };
-        let (game, outer) = (puzzle(&gadget), self.outer_ports());
-        let mut rows = Vec::new();
-        for profile in PuzzleSolver::new(game, game.ports(), budget, false)?.profiles()? {
-            let (mut signals, mut words) = ([[None; 4]; 2], Vec::new());
-            for ((&(index, _, side), port), &state) in
-                outer.iter().zip(game.ports()).zip(&profile.states)
-            {
-                signals[index][side] = port.signal(state);
-                let own_name = port.name.strip_prefix("first.").filter(|_| self.second.is_none());
-                words.push(format!("{} {}", own_name.unwrap_or(&port.name), port.states[state].0));
-            }
-            let with = if words.is_empty() { "" } else { " with " };
-            if is_fed(game.ports(), &profile.states) {
-                let spelled = format!("{with}{}", words.join(", "));
-                rows.push(Row { signals, solutions: profile.solutions, spelled });
-            }
-        }
-        Ok(Ok(rows))
-    }
-
-    fn spelled(&self) -> String {
-        let first = self.first.spelled();
-        match self.second {
-            None => format!("as `{}`, {first}", self.first.role.name()),
-            Some((tile, side)) => {
-                let (second, side) = (tile.spelled(), Grid::Square.side_name(side));
-                format!("the pair of {first} and, to its {side}, {second}")
-            }
-        }
-    }
-}
-
-fn puzzle(gadget: &Gadget) -> &dyn ConstraintPuzzle {
-    gadget.rules.constraint_puzzle().expect("only such games have kits")
-}
-
-/// Whether a tile in its role has a solution with these signals.
-fn allows(tile: &Variant, signals: Signals) -> bool {
+/// Whether these signals are possible for a tile in its role.
+fn allows(tile: &Variant, signals: Signals, has_moves: bool) -> bool {
     let of = |flow| tile.sides.with(flow).map(|side| signals[side]).collect::<Option<Vec<_>>>();
     let Some((inputs, outputs)) = of(Flow::In).zip(of(Flow::Out)) else { return false };
     let (any, all) = (inputs.contains(&true), !inputs.contains(&false));
-    let each_output_is = |value: bool| !outputs.contains(&!value);
+    // In a game of moves, an output that may turn need not have turned yet.
+    let is_right = |output: bool, value: bool| output == value || (has_moves && !output);
+    let each_output_is = |value: bool| outputs.iter().all(|&output| is_right(output, value));
     match tile.role {
-        Role::Variable | Role::Filler => true,
+        Role::Variable => outputs != [true, true],
+        Role::Goal | Role::Filler | Role::Sink => true,
         Role::Clause | Role::UnitClause => any,
         Role::Wire | Role::Turn | Role::Splitter | Role::Or => each_output_is(any),
         Role::Not | Role::Nor => each_output_is(!any),
         Role::And => each_output_is(all),
         Role::Nand => each_output_is(!all),
-        Role::Crossing => inputs.iter().eq(outputs.iter().rev()),
+        Role::Crossing => is_right(outputs[0], inputs[1]) && is_right(outputs[1], inputs[0]),
     }
 }
 
@@ -177,7 +73,7 @@ fn product(tables: [&[Row]; 2], side: Side, is_joined: bool, row: &Row) -> BigUi
 
 impl KitCheck {
     pub(super) fn of(kit: &Kit, budget: &Budget) -> Self {
-        let mut check = Self::default();
+        let mut check = Self { has_moves: kit.assembler.has_moves, ..Self::default() };
         check.stop = check.run(kit, budget).err();
         check.limit = check.stop.as_ref().map(Stop::cause);
         check
@@ -188,11 +84,11 @@ impl KitCheck {
     }
 
     pub fn is_parsimonious(&self) -> bool {
-        self.passes() && self.not_parsimonious.is_none()
+        self.passes() && !self.has_moves && self.not_parsimonious.is_none()
     }
 
     fn run(&mut self, kit: &Kit, budget: &Budget) -> Limited<()> {
-        let used = used_roles(kit)?;
+        let counted = counted_roles(kit)?;
         let mut tables = Vec::new();
         for tile in &kit.tiles.tiles {
             let alone = Arrangement { first: tile, second: None };
@@ -204,13 +100,19 @@ impl KitCheck {
                     continue;
                 }
             };
-            let wrong = rows.iter().find(|row| row.is_solvable() != allows(tile, row.signals[0]));
-            self.faults.extend(wrong.map(|row| format!("{} {}", alone.spelled(), row.outcome())));
+            let is_wrong =
+                |row: &&Row| row.is_possible() != allows(tile, row.signals[0], self.has_moves);
+            let illegal_order = rows.iter().find_map(|row| row.illegal_order.as_ref());
+            let fault = rows.iter().find(is_wrong).map(|row| &row.outcome).or(illegal_order);
+            self.faults.extend(fault.map(|fault| format!("{} {fault}", alone.spelled())));
             let several = rows.iter().find(|row| row.solutions > 1_u8.into());
-            if let Some(row) = several.filter(|_| used.contains(&tile.role)) {
+            if let Some(row) = several.filter(|_| counted.contains(&tile.role)) {
                 self.note_count(alone, row, &1_u8.into());
             }
-            tables.push((tile, rows));
+            // An illegal order of a tile would be reported again in each of its pairs.
+            if illegal_order.is_none() {
+                tables.push((tile, rows));
+            }
         }
 
         let mut pairs = Vec::new();
@@ -231,22 +133,27 @@ impl KitCheck {
         for (&(pair, side, tables), rows) in pairs.iter().zip(solved) {
             let rows = rows?.map_err(|fault| self.faults.push(fault)).unwrap_or_default();
             self.pairs += 1;
-            let is_used = |tile: &Variant| used.contains(&tile.role);
+            let is_counted = |tile: &Variant| counted.contains(&tile.role);
             for row in rows {
                 let expected = product(tables, side, pair.first.ports[side].is_some(), &row);
-                if row.is_solvable() != (expected != BigUint::ZERO) {
-                    let (pair, outcome) = (pair.spelled(), row.outcome());
-                    self.faults.push(format!("{pair} {outcome}, so its tiles interfere"));
+                let is_wrong = row.is_possible() != (expected != BigUint::ZERO);
+                if let Some(fault) = is_wrong.then_some(&row.outcome).or(row.illegal_order.as_ref())
+                {
+                    self.faults.push(format!("{} {fault}, so its tiles interfere", pair.spelled()));
                     break;
                 } else if row.solutions != expected
-                    && is_used(pair.first)
-                    && pair.second.is_some_and(|(tile, _)| is_used(tile))
+                    && is_counted(pair.first)
+                    && pair.second.is_some_and(|(tile, _)| is_counted(tile))
                 {
                     self.note_count(pair, &row, &expected);
                 }
             }
         }
-        if self.faults.is_empty() { self.check_decoder(kit, budget) } else { Ok(()) }
+        if self.faults.is_empty() {
+            self.check_decoder(kit, budget)?;
+            self.check_goal(kit, budget)?;
+        }
+        Ok(())
     }
 
     fn note_count(&mut self, tiles: Arrangement<'_>, row: &Row, expected: &BigUint) {
@@ -257,42 +164,91 @@ impl KitCheck {
 
     /// Joins a wire to the variable, since a port may mean something else once it is joined.
     fn check_decoder(&mut self, kit: &Kit, budget: &Budget) -> Limited<()> {
-        let first = kit.tiles.first(Role::Variable).expect("no role is missing");
-        let side = first.sides.with(Flow::Out).next().expect("a variable has an output");
-        let wire = kit.tiles.get(Role::Wire, Sides::new(&[Grid::Square.opposite(side)], &[side]));
-        let second = Some((wire.expect("each output has its wire"), side));
-        let gadget = Arrangement { first, second }.gadget(kit)?;
+        let variable = kit.tiles.first(Role::Variable).expect("no role is missing");
+        let side = variable.first_port().1;
+        let wire = wire_toward(kit, side);
+        let gadget = Arrangement { first: variable, second: Some((wire, side)) }.gadget(kit)?;
         self.notes = gadget.notes().to_vec();
-        let (game, place) = (puzzle(&gadget), kit.decoder.place.clone());
-        let text = kit.decoder(&mut |name| format!("first.{name}"));
-        let why = match Condition::parse(&Word { text, place }, &|it| game.statement(it)) {
-            Err(error) => format!("cannot be read: {}", error.message()),
-            Ok(decoded) => {
-                let port = &game.ports()[0];
-                let both = vec![decoded, port.states[usize::from(port.active)].1.clone()];
-                let differ = Condition::all(vec![
-                    Condition::any(both.clone()),
-                    Condition::all(both).negated(),
-                ]);
-                match PuzzleSolver::new(game, &[], budget, false)?.find(&differ)? {
-                    Search::None(_) => return Ok(()),
-                    Search::Found(_) => {
-                        "differs from the signal in a wire from the variable".into()
-                    }
-                }
+        let decoded = variable.in_part(PARTS[0], &kit.decoder.text);
+        let signal = port_name(1, wire, side);
+        let differs = match variable.sides.with(Flow::Out).find(|&other| other != side) {
+            None => format!("not ({signal} active iff ({decoded}))"),
+            Some(other) => {
+                let opposite = port_name(0, variable, other);
+                format!("{signal} out and not ({decoded}) or {opposite} out and ({decoded})")
             }
         };
+        let why =
+            match is_possible(&gadget, &Word { text: differs, ..kit.decoder.clone() }, budget)? {
+                Err(error) => format!("cannot be read: {}", error.message()),
+                Ok(true) => "differs from the signal in a wire from the variable".into(),
+                Ok(false) => return Ok(()),
+            };
         let decoder = &kit.decoder.text;
         self.faults.push(format!("the decoder `{decoder}` {why}; give the kit another `decoder`"));
         Ok(())
     }
+
+    /// Joins a wire to the last tile, whose goal must be reachable, and only with the wire's input.
+    fn check_goal(&mut self, kit: &Kit, budget: &Budget) -> Limited<()> {
+        let Some((last, goal)) = kit.tiles.first(Role::Goal).zip(kit.goal.as_ref()) else {
+            return Ok(());
+        };
+        let from = last.first_port().1;
+        let side = Grid::Square.opposite(from);
+        let wire = wire_toward(kit, side);
+        let gadget = Arrangement { first: wire, second: Some((last, side)) }.gadget(kit)?;
+        let (reached, input) = (last.in_part(PARTS[1], &goal.text), port_name(0, wire, from));
+        let with_input = |direction: &str| {
+            let text = format!("{input} {direction} and ({reached})");
+            is_possible(&gadget, &Word { text, ..goal.clone() }, budget)
+        };
+        let why = match (with_input("in")?, with_input("out")?) {
+            (Err(error), _) | (_, Err(error)) => format!("cannot be read: {}", error.message()),
+            (_, Ok(true)) => "can be reached without a signal".into(),
+            (Ok(false), _) => "cannot be reached with a signal".into(),
+            (Ok(true), Ok(false)) => return Ok(()),
+        };
+        self.faults.push(format!("the goal `{}` of `{}` {why}", goal.text, last.gadget.text));
+        Ok(())
+    }
 }
 
-/// The roles that some puzzle uses. Of several gates, for one, a kit needs only the best.
-fn used_roles(kit: &Kit) -> Limited<Vec<Role>> {
+fn wire_toward(kit: &Kit, side: Side) -> &Variant {
+    let wire = kit.tiles.get(Role::Wire, Sides::new(&[Grid::Square.opposite(side)], &[side]));
+    wire.expect("each port has its wire")
+}
+
+/// What a condition calls the port on this side of a part of an arrangement.
+fn port_name(part: usize, tile: &Variant, side: Side) -> String {
+    quoted(&format!("{}.{}", PARTS[part], tile.ports[side].as_ref().expect("it is a port").name))
+}
+
+/// Whether a solution or a reachable state meets the condition `text`, unless that cannot be read.
+fn is_possible(gadget: &Gadget, text: &Word, budget: &Budget) -> Limited<Result<bool>> {
+    match &gadget.rules {
+        Rules::Moves(game) => match Condition::parse(text, &|it| game.statement(it)) {
+            Ok(goal) => Ok(Ok(solve::line_to(&**game, 0, goal, Engine::Auto, budget)?.is_some())),
+            Err(error) => Ok(Err(error)),
+        },
+        Rules::ConstraintPuzzle(game) => match constraint_puzzle::condition(&**game, text) {
+            Ok(condition) => {
+                let found = PuzzleSolver::new(&**game, &[], budget, false)?.find(&condition)?;
+                Ok(Ok(matches!(found, Search::Found(_))))
+            }
+            Err(error) => Ok(Err(error)),
+        },
+        _ => unreachable!("no other games have kits"),
+    }
+}
+
+/// The roles whose numbers of solutions matter. Of several gates, for one, a puzzle has only the best.
+fn counted_roles(kit: &Kit) -> Limited<Vec<Role>> {
+    if kit.assembler.has_moves {
+        return Ok(Vec::new());
+    }
     // This formula has short and long clauses, a negation, and a crossing.
     let clauses = vec![vec![1, 2, 3, 4], vec![-1, 4], vec![2]];
-    let (formula, sides) = (Dimacs { variables: 4, clauses, shown: None }, kit.netlist_sides());
-    let vertices = Netlist::of(&formula, &sides, MAX_TILES, &SIZE)?.roles;
+    let vertices = kit.netlist(&Dimacs { variables: 4, clauses, shown: None })?.roles;
     Ok([&vertices[..], &[Role::Wire, Role::Turn, Role::Crossing, Role::Filler]].concat())
 }

@@ -1,6 +1,7 @@
 //! Reductions from a user's own gadgets. A *kit* names a gadget for each role, and these are the tiles
 //! of the router. `docs/kits.md` defines its file.
 
+mod arrangement;
 pub(crate) mod check;
 mod tiles;
 mod variant;
@@ -9,20 +10,19 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::netlist::{Netlist, Role};
-use super::router::{Routing, Sides, TileKind, route};
-use super::{Construction, Decoder};
+use super::router::{Flow, Routing, Sides, TileKind, route};
+use super::{Construction, Decoder, require_at_most};
 use crate::engines::options::Settings;
 use crate::format::rule_file::is_kit;
-use crate::format::{
-    Error, Item, Key, Result, Source, Table, Word, library, listed, require_format,
-};
+use crate::format::{Error, Key, Result, Source, Table, Word, library, listed, require_format};
+use crate::games::Gadget;
 use crate::games::cnf::Dimacs;
 use crate::model::board::writer::Renaming;
 use crate::model::board::{MAX_CELLS, MAX_SIDE, Spot};
 use crate::model::limits::{Budget, Limited, Stop};
 use check::KitCheck;
 use tiles::TileSet;
-use variant::{Assembler, Variant};
+use variant::{Assembler, Variant, condition};
 
 /// Each tile is a part, and a file has at most so many.
 const MAX_TILES: usize = 100_000;
@@ -40,12 +40,8 @@ const KEYS: &[Key] = &[
 ];
 
 /// Each role with its key, and with its numbers of inputs and outputs.
-const ROLES: [(Role, Key, [usize; 2]); 13] = [
-    (
-        Role::Variable,
-        Key::any("variable", "The gadget whose output may have either value."),
-        [0, 1],
-    ),
+const ROLES: [(Role, Key, [usize; 2]); 14] = [
+    (Role::Variable, Key::any("variable", "The gadget that chooses a value."), [0, 1]),
     (Role::Wire, Key::any("wire", "The gadget that carries a signal straight on."), [1, 1]),
     (Role::Turn, Key::any("turn", "The gadget that carries a signal round a corner."), [1, 1]),
     (Role::Splitter, Key::any("splitter", "The gadget that copies a signal."), [1, 2]),
@@ -57,7 +53,20 @@ const ROLES: [(Role, Key, [usize; 2]); 13] = [
     (Role::And, Key::any("and", "The gadget that is an AND gate."), [2, 1]),
     (Role::Clause, Key::any("clause", "The gadget that needs one of three inputs."), [3, 0]),
     (Role::UnitClause, Key::any("unit_clause", "The gadget that needs its one input."), [1, 0]),
+    (Role::Goal, Key::any("goal", "In a game of moves, the gadget that ends the circuit."), [1, 0]),
     (Role::Filler, Key::any("filler", "The gadget for the places without a signal."), [0, 0]),
+];
+
+/// A kit for a game of moves needs all of these, and may have a filler.
+const MONOTONE_ROLES: [Role; 8] = [
+    Role::Variable,
+    Role::Wire,
+    Role::Turn,
+    Role::Splitter,
+    Role::Crossing,
+    Role::Or,
+    Role::And,
+    Role::Goal,
 ];
 
 impl Role {
@@ -65,9 +74,9 @@ impl Role {
         ROLES[self as usize].1.name
     }
 
-    /// The numbers of its inputs and outputs.
-    fn arity(self) -> [usize; 2] {
-        ROLES[self as usize].2
+    /// The numbers of its inputs and outputs. In a game of moves, a variable has one for each value.
+    fn arity(self, has_moves: bool) -> [usize; 2] {
+        if has_moves && self == Self::Variable { [0, 2] } else { ROLES[self as usize].2 }
     }
 }
 
@@ -83,6 +92,8 @@ pub(crate) struct Kit {
     tiles: TileSet,
     /// That the variable's gadget stands for true, as a condition on its names.
     decoder: Word,
+    /// In a game of moves, that the puzzle is solved, as a condition on the names of the goal's gadget.
+    goal: Option<Word>,
     pub check: KitCheck,
 }
 
@@ -139,58 +150,40 @@ impl Kit {
             return Err(file.place.error("this is not a kit").help("a kit has `kind = \"kit\"`"));
         }
         file.allow(&[&keys()])?;
-        let missing = missing_roles(&|role| file.get(role.name()).is_some());
-        if !missing.is_empty() {
-            return Err(file.place.error(format!("the kit lacks {}", missing.join("; and "))));
-        }
-        let mut gadgets = Vec::new();
-        for (role, key, _) in ROLES {
-            let Some(item) = file.get(key.name) else { continue };
-            if item.one_or_more().is_empty() {
-                return Err(item.expected("at least one gadget"));
-            }
-            for gadget in item.one_or_more() {
-                gadgets.push((role, gadget.word()?));
-            }
-        }
-        let assembler = Assembler::new(file.require("wire")?.one_or_more()[0].word()?)?;
+        let assembler = Assembler::new(gadgets(file, Role::Wire)?[0])?;
+        require_roles(file, assembler.has_moves)?;
         let mut variants = Vec::new();
-        for (role, gadget) in gadgets {
-            variants.extend(Variant::all(role, gadget, &assembler)?);
+        for (role, ..) in ROLES.into_iter().filter(|(_, key, _)| file.get(key.name).is_some()) {
+            for gadget in gadgets(file, role)? {
+                variants.extend(Variant::all(role, gadget, &assembler)?);
+            }
         }
         let tiles = TileSet::choose(&variants, &assembler)?;
-        let variable = tiles.first(Role::Variable).expect("no role is missing");
-        let decoder = match file.optional("decoder", Item::word)? {
-            Some(decoder) => decoder.clone(),
-            None => {
-                let port = variable.ports.iter().flatten().next().expect("it has an output");
-                let text = format!("{} {}", port.name, port.states[usize::from(port.active)].0);
-                Word { text, place: variable.gadget.place.clone() }
-            }
+        // By default, the decoder and the goal say that the first port of their tile is active.
+        let or_default = |given: Option<Word>, tile: &Variant| {
+            let (text, place) = (tile.first_port().0.active(), tile.gadget.place.clone());
+            given.unwrap_or(Word { text, place })
         };
-        if decoder.text.split(is_separator).any(|word| Spot::parse(word).is_some()) {
-            return Err(decoder.error("a decoder must call cells by names, and not by places"));
-        }
+        let variable = tiles.first(Role::Variable).expect("no role is missing");
+        let decoder = or_default(file.optional("decoder", condition)?, variable);
+        let goal = tiles.first(Role::Goal).map(|tile| -> Result<Word> {
+            Ok(or_default(Table::parse(&tile.gadget.open()?)?.optional("goal", condition)?, tile))
+        });
+        let goal = goal.transpose()?;
         let stem = file.place.source().path().file_stem().unwrap_or_default().to_string_lossy();
         let name = file.optional("name", |name| name.word()?.name())?.unwrap_or(&stem).to_owned();
         let game = assembler.game.clone();
-        Ok(Self { name, game, assembler, tiles, decoder, check: KitCheck::default() })
+        Ok(Self { name, game, assembler, tiles, decoder, goal, check: KitCheck::default() })
     }
 
-    /// The decoder on one line, with each name of the variable's gadget replaced by its `image`.
-    fn decoder(&self, image: &mut dyn FnMut(&str) -> String) -> String {
+    fn netlist(&self, formula: &Dimacs) -> Limited<Netlist> {
+        let sides = self.tiles.tiles.iter().map(|tile| (tile.role, tile.sides)).collect();
+        if !self.assembler.has_moves {
+            return Netlist::boolean(formula, sides, MAX_TILES, &SIZE);
+        }
         let variable = self.tiles.first(Role::Variable).expect("no role is missing");
-        let text = self.decoder.text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let renamed = |piece: &str| {
-            let name = piece.trim_end_matches(is_separator);
-            let is_name = variable.spots(name).is_some();
-            if is_name { image(name) + &piece[name.len()..] } else { piece.to_owned() }
-        };
-        text.split_inclusive(is_separator).map(renamed).collect()
-    }
-
-    fn netlist_sides(&self) -> impl Fn(Role) -> Option<Sides> {
-        |role| self.tiles.first(role).map(|tile| tile.sides)
+        let sign = |side| if side == variable.first_port().1 { 1 } else { -1 };
+        Netlist::monotone(formula, sides, &Vec::from_iter(variable.sides.with(Flow::Out).map(sign)))
     }
 
     pub(super) fn puzzle(
@@ -198,8 +191,8 @@ impl Kit {
         formula: &Dimacs,
         budget: &Budget,
     ) -> Limited<Construction> {
-        let sides = self.netlist_sides();
-        let netlist = Netlist::of(formula, &sides, MAX_TILES, &SIZE)?;
+        let netlist = self.netlist(formula)?;
+        require_at_most(netlist.vertices.len(), MAX_TILES, SIZE)?;
         let fits = |rows, columns| {
             let [height, width] = self.tiles.extent(rows, columns);
             rows * columns <= MAX_TILES
@@ -228,38 +221,75 @@ impl Kit {
                 None => assert_eq!(role, Role::Filler, "only the filler is optional"),
             }
         }
-        let (mut renaming, mut decoder) = (Renaming::new(), Decoder::default());
-        for (variable, &vertex) in (1..).zip(&netlist.variables) {
-            let truth = self.decoder(&mut |name| {
-                let new = format!("x{variable}_{name}");
+        // The puzzle keeps only the names of which its decoder and its goal speak.
+        let mut renaming = Renaming::new();
+        let mut at_vertex = |condition: &Word, vertex: usize, prefix: &str| {
+            let tile = self.tiles.first(netlist.roles[vertex]).expect("each vertex has a tile");
+            tile.renamed(&condition.text, &mut |name| {
+                let new = format!("{prefix}_{name}");
                 renaming.insert(format!("{}.{name}", places[vertex]), new.clone());
                 new
-            });
-            decoder.truths.push((variable, truth));
-        }
-        let keys = self.assembler.without_parts(&parts, &renaming).map_err(|error| {
+            })
+        };
+        let truths = netlist.truths(&mut |variable, vertex| {
+            at_vertex(&self.decoder, vertex, &format!("x{variable}"))
+        });
+        let goal = self.goal.as_ref().map(|goal| at_vertex(goal, places.len() - 1, "goal"));
+        let mut keys = self.assembler.without_parts(&parts, &renaming).map_err(|error| {
             Stop::Premise(format!("the tiles do not fit together: {}", error.message()).into())
         })?;
+        keys.extend(goal.map(|goal| format!("goal = {}\n", toml::Value::String(goal))));
+        if let Err(error) = Gadget::read(&self.assembler.puzzle(&keys))
+            && error.is_too_large()
+        {
+            return Err(Stop::Premise(format!("it could not be read: {}", error.message()).into()));
+        }
         Ok(Construction {
             game: &self.game,
             after: "A circuit of the gadgets of a kit",
             keys,
             size: format!("{height} by {width} cells"),
-            decoder,
+            decoder: Decoder { truths, ..Decoder::default() },
         })
     }
 }
 
-/// Whether this character ends a name in a decoder.
-fn is_separator(character: char) -> bool {
-    !character.is_alphanumeric() && !"_'.".contains(character)
+/// The gadgets that the kit lists for a role, of which there must be at least one.
+fn gadgets(file: &Table, role: Role) -> Result<Vec<&Word>> {
+    let item = file.require(role.name())?;
+    if item.one_or_more().is_empty() {
+        return Err(item.expected("at least one gadget"));
+    }
+    item.one_or_more().iter().map(|gadget| gadget.word()).collect()
 }
 
-/// What a kit with these roles still needs before [`Netlist::of`] can build every formula.
-fn missing_roles(has: &dyn Fn(Role) -> bool) -> Vec<String> {
-    let required = [Role::Variable, Role::Wire, Role::Turn, Role::Splitter].into_iter();
-    let mut missing: Vec<_> =
-        required.filter(|&role| !has(role)).map(|role| format!("a `{}`", role.name())).collect();
+/// Refuses a kit that cannot build every formula, or that has a role of the other kind of game.
+fn require_roles(file: &Table, has_moves: bool) -> Result<()> {
+    for (role, key, _) in ROLES {
+        let is_allowed = match has_moves {
+            true => MONOTONE_ROLES.contains(&role) || role == Role::Filler,
+            false => role != Role::Goal,
+        };
+        if let Some(item) = file.get(key.name).filter(|_| !is_allowed) {
+            let game = if has_moves { "a game of moves" } else { "a game that is filled in" };
+            return Err(item.error(format!("a kit for {game} has no `{}`", key.name)));
+        }
+    }
+    let missing = missing_roles(&|role| file.get(role.name()).is_some(), has_moves);
+    match missing.is_empty() {
+        true => Ok(()),
+        false => Err(file.place.error(format!("the kit lacks {}", missing.join("; and ")))),
+    }
+}
+
+fn missing_roles(has: &dyn Fn(Role) -> bool, has_moves: bool) -> Vec<String> {
+    let always = [Role::Variable, Role::Wire, Role::Turn, Role::Splitter];
+    let required = if has_moves { &MONOTONE_ROLES[..] } else { &always };
+    let absent = required.iter().filter(|&&role| !has(role));
+    let mut missing: Vec<_> = absent.map(|role| format!("the role `{}`", role.name())).collect();
+    if has_moves {
+        return missing;
+    }
     let has_gate = Role::BINARY.into_iter().any(has);
     let gate = "a gate (`or`, `nor`, `nand` or `and`)";
     if ![Role::Not, Role::Nor, Role::Nand].into_iter().any(has) {

@@ -28,12 +28,15 @@ impl TileSet {
             {
                 let row = -period(vertical, NORTH, assembler)?.row;
                 let pitch = Spot::new(row, period(horizontal, EAST, assembler)?.column);
-                let standard = Standard { wires: [vertical, horizontal], pitch, variants };
-                let tiles = standard.tiles();
-                let misfits = tiles.iter().filter(|tile| tile.is_err()).count();
-                let conflicts: usize =
-                    tiles.iter().flatten().map(|it| standard.conflicts(it)).sum();
-                candidates.push(((misfits, conflicts), tiles, pitch));
+                for westward in wires(EAST, WEST) {
+                    let standard =
+                        Standard { wires: [vertical, horizontal], westward, pitch, variants };
+                    let tiles = standard.tiles();
+                    let misfits = tiles.iter().filter(|tile| tile.is_err()).count();
+                    let conflicts: usize =
+                        tiles.iter().flatten().map(|it| standard.conflicts(it)).sum();
+                    candidates.push(((misfits, conflicts), tiles, pitch));
+                }
             }
         }
         let Some((_, tiles, pitch)) = candidates.into_iter().min_by_key(|it| it.0) else {
@@ -75,6 +78,10 @@ fn corner(pitch: Spot, place: Spot) -> Spot {
     Spot::new(place.row * pitch.row, place.column * pitch.column)
 }
 
+fn runs_west(sides: Sides, side: Side) -> bool {
+    matches!((side, sides.0[side]), (EAST, Some(Flow::In)) | (WEST, Some(Flow::Out)))
+}
+
 /// The way from a wire to a copy that is joined to its output, which is on this side.
 fn period(wire: &Variant, side: Side, assembler: &Assembler) -> Result<Spot> {
     let name = |side: Side| &wire.ports[side].as_ref().expect("a wire has both ports").name;
@@ -95,6 +102,8 @@ fn period(wire: &Variant, side: Side, assembler: &Assembler) -> Result<Spot> {
 /// A wire that runs north and one that runs east, which the other tiles must fit.
 struct Standard<'a> {
     wires: [&'a Variant; 2],
+    /// A wire that runs west. It has its ports in the same places, but may have other words there.
+    westward: &'a Variant,
     pitch: Spot,
     variants: &'a [Variant],
 }
@@ -140,12 +149,12 @@ impl<'a> Standard<'a> {
                 && variant.board.last() == self.wires[0].board.last()
                 && (0..4).all(is_in_place)
         };
-        let [inputs, outputs] = role.arity();
         let cost = |variant: &&Variant| {
             let (sides, turn) = (variant.sides, variant.turn);
-            let runs_west = sides.0[EAST] == Some(Flow::In) || sides.0[WEST] == Some(Flow::Out);
+            let any_runs_west = runs_west(sides, EAST) || runs_west(sides, WEST);
+            let [inputs, outputs] = [Flow::In, Flow::Out].map(|flow| sides.with(flow).count());
             let is_unusual = sides != Sides::usual(inputs, outputs);
-            (self.conflicts(variant), runs_west, is_unusual, turn.mirrored, turn.steps)
+            (self.conflicts(variant), any_runs_west, is_unusual, turn.mirrored, turn.steps)
         };
         self.variants.iter().filter(fits).min_by_key(cost).ok_or_else(|| self.misfit(role, wanted))
     }
@@ -153,8 +162,9 @@ impl<'a> Standard<'a> {
     /// The number of its cells whose words differ from those of wires that are joined to its ports.
     fn conflicts(&self, variant: &Variant) -> usize {
         let on = |side: Side| {
-            let (wire, offset) =
-                (self.wires[side % 2], corner(self.pitch, Grid::Square.step(side)));
+            let wire =
+                if runs_west(variant.sides, side) { self.westward } else { self.wires[side % 2] };
+            let offset = corner(self.pitch, Grid::Square.step(side));
             let differs = |&(&spot, word): &(&Spot, &String)| {
                 wire.board.cells.get(&(spot - offset)).is_some_and(|other| other != word)
             };

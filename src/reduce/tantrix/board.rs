@@ -19,6 +19,8 @@ const SIZE: Stop = Stop::Capacity("a board, 4,194,304 places and 30,000 a side")
 const TILE: i32 = 2;
 /// A wire has tiles in the columns beside its own, and one more column parts it from any others.
 const CLEARANCE: i32 = 3;
+/// A wire is moved toward its left neighbour only if they are more columns apart than this.
+const MAX_GAP: i32 = 10;
 
 /// A subpuzzle, with its first input or else its output in column 0. Row numbers decrease upward.
 #[derive(Clone)]
@@ -109,6 +111,7 @@ impl BoardBuilder {
 
     /// Begins a new wire on the right. Its first tile gets a `name`, unless that is empty.
     pub fn source(&mut self, piece: &Subpuzzle, name: String) -> Limited<()> {
+        self.close_gaps()?;
         let columns = piece.columns();
         let column = self
             .heads
@@ -120,6 +123,17 @@ impl BoardBuilder {
         let at = Spot::new(row, column);
         self.names.extend((!name.is_empty()).then_some((at, name)));
         self.lay(self.heads.len(), piece, at)
+    }
+
+    /// Moves wires left into the columns of those that have ended, which keeps the board narrow.
+    fn close_gaps(&mut self) -> Limited<()> {
+        for place in 0..self.heads.len() {
+            let left = place.checked_sub(1).map_or(0, |left| self.heads[left].column);
+            while self.heads[place].column > left + MAX_GAP {
+                self.step(place, false)?;
+            }
+        }
+        Ok(())
     }
 
     /// Leaves a wire's output open.

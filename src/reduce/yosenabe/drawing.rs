@@ -8,7 +8,7 @@
 use crate::model::board::Spot;
 use crate::model::limits::{Budget, Limited};
 use crate::reduce::canvas::{Canvas, Piece, Style};
-use crate::reduce::incidence::{IncidenceGraph, Node};
+use crate::reduce::netlist::{Netlist, Role};
 use crate::reduce::router::{Flow, Tile, TileKind, WEST};
 
 /// A cell that lies in a face.
@@ -90,15 +90,15 @@ fn piece((origin, rows): Picture) -> Piece<u8> {
     Piece { rows: rows.split_whitespace().map(Vec::from).collect(), origin }
 }
 
-pub(super) fn draw(graph: &IncidenceGraph, budget: &Budget) -> Limited<Canvas<u8>> {
+pub(super) fn draw(graph: &Netlist, budget: &Budget) -> Limited<Canvas<u8>> {
     let [variable, splitter, sink, crossing] = [VARIABLE, SPLITTER, SINK, CROSSING].map(piece);
     let (clauses, westward_crossing) = (CLAUSES.map(piece), crossing.clone().mirrored(1));
     let piece = |tile: &Tile| match tile.kind {
-        TileKind::Vertex(vertex) => Some(match graph.nodes[vertex] {
-            Node::Variable(_) => &variable,
-            Node::Splitter => &splitter,
-            Node::Sink => &sink,
-            Node::Clause => &clauses[graph.vertices[vertex].inputs.len() - 1],
+        TileKind::Vertex(vertex) => Some(match graph.roles[vertex] {
+            Role::Variable => &variable,
+            Role::Splitter => &splitter,
+            Role::Sink => &sink,
+            _ => &clauses[graph.vertices[vertex].inputs.len() - 1],
         }),
         TileKind::Crossing if tile.sides.0[WEST] == Some(Flow::In) => Some(&crossing),
         TileKind::Crossing => Some(&westward_crossing),

@@ -10,7 +10,7 @@ mod drawing;
 mod walls;
 
 use super::canvas::{Canvas, board};
-use super::incidence::{IncidenceGraph, short_clauses};
+use super::netlist::{Netlist, short_clauses};
 use super::{Construction, Decoder};
 use crate::games::cnf::Dimacs;
 use crate::model::board::{Spot, regions};
@@ -69,11 +69,11 @@ fn words(drawing: &Canvas<u8>, budget: &Budget) -> Limited<Canvas<&'static str>>
 }
 
 pub(super) fn puzzle(formula: &Dimacs, budget: &Budget) -> Limited<Construction> {
-    let graph = IncidenceGraph::of(&short_clauses(formula)?, &drawing::SIGNS);
+    let graph = Netlist::incidence_graph(&short_clauses(formula)?, &drawing::SIGNS);
     let drawing = drawing::draw(&graph, budget)?;
     let words = words(&drawing, budget)?;
     let (keys, size) = board(words.last(), &|spot| words[spot]);
-    let truths = graph.truths(&|vertex| {
+    let truths = graph.truths(&mut |_, vertex| {
         format!("{} north", enlarged(drawing::positive_occurrence(drawing.origins[vertex])))
     });
     Ok(Construction {
@@ -103,7 +103,7 @@ mod tests {
             };
             let clauses = (0..clauses / 2).map(&mut clause).collect();
             let clauses = short_clauses(&Dimacs { variables: 5, clauses, ..Dimacs::default() });
-            let graph = IncidenceGraph::of(&clauses.unwrap(), &drawing::SIGNS);
+            let graph = Netlist::incidence_graph(&clauses.unwrap(), &drawing::SIGNS);
             let drawing = drawing::draw(&graph, &budget).unwrap();
             let words = words(&drawing, &budget).unwrap();
             (drawing, words)
