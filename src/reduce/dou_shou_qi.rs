@@ -4,181 +4,208 @@
 //! a corridor of land. Below the circuit lie Black's slow way to the red den, and a spare piece for
 //! each player, whose moves are passes.
 
-use rustc_hash::FxHashMap;
-
 use super::circuit::{Circuit, Kind};
-use super::router::{self, EAST, Flow, NORTH, SOUTH, Sides, Tile, TileKind, Vertex, WEST};
-use super::upward::{self, Layer};
+use super::router::{self, EAST, Flow, NORTH, SOUTH, Sides, TileKind, Vertex, WEST};
 use super::{Construction, Decoder, require_at_most};
 use crate::format::{Item, library};
-use crate::games::dou_shou_qi::{MAX_SQUARES, MAX_WIDTH};
+use crate::games::dou_shou_qi::{MAX_PIECES, MAX_SQUARES, MAX_WIDTH, file_name};
 use crate::model::limits::{Budget, Limited, Stop};
 
-const SIZE: Stop = Stop::Capacity("the size of a board, 256 files and 50,000 squares");
-const CROSSINGS: Stop =
-    Stop::Capacity("crossings: Dou Shou Qi has none, and no drawing without one was found");
+const SIZE: Stop = Stop::Capacity("the size of a board: 702 files, 500,000 squares, 4,096 pieces");
 
-const TILE_WIDTH: usize = 13;
+const TILE_WIDTH: usize = 15;
 
 /// The file of a tile in which an edge runs north.
-const TRACK: usize = 6;
+const TRACK: usize = 7;
 
-/// The ranks of a tile below its gadget, and again above it. Edges run sideways in the middle one.
+/// The rank of a tile in which an edge runs east.
+const LANE: usize = 1;
+
+/// The files of a tile to the west of its gadget.
+const INDENT: usize = 2;
+
+/// The ranks of a tile below its gadget, and again above it.
 const MARGIN: usize = 3;
-
-/// The file in which a source begins, if an edge passes it on the track.
-const BESIDE_TRACK: usize = TRACK + 2;
-
-/// Black's slow way has so many steps for each square of land in the circuit.
-const SLOWNESS: usize = 2;
 
 const WATER: u8 = b'~';
 const LAND: u8 = b'.';
 
+/// A black lion in a red trap. A file's picture shows the trap, and its `pieces` give the lion.
+const TRAPPED_LION: u8 = b'l';
+
+/// Each gadget, with a bound on the moves by which Red gets through it or captures a piece in it,
+/// from any position in which he can get through. A test holds the bounds against the engine.
+const GADGETS: [(&str, usize); 7] = [
+    ("protected_and", 1),
+    ("protected_or", 1),
+    ("protected_fanout", 1),
+    ("protected_choice", 1),
+    ("protected_variable", 1),
+    ("protected_target", 1),
+    ("crossing", 1),
+];
+
+/// A file and a rank, both from 0.
+type Square = (usize, usize);
+
 struct Layout {
     /// From the bottom up.
     ranks: Vec<Vec<u8>>,
-    /// The files of the inputs and then of the outputs, each from west to east.
-    ports: Vec<usize>,
+    /// The inputs and then the outputs, each from west to east.
+    ports: Vec<Square>,
+    /// The most moves that Red needs in it, whatever Black does.
+    moves: usize,
 }
 
 impl Layout {
     fn of(kind: Kind) -> Self {
-        let name = match kind {
-            Kind::Source => return Self { ranks: vec![b"W".into()], ports: vec![0] },
-            Kind::Target => "target",
-            kind => kind.name(),
-        };
-        let file = library::table(&format!("dou_shou_qi/protected_{name}"));
-        let board = file.require("board").and_then(Item::text).expect("it has a picture");
-        let squares = file.section("ports").expect("it has ports").iter();
-        let files = squares.filter_map(|(_, square)| square.text().ok()?.bytes().next());
-        Self {
-            ranks: board.lines().rev().map(|rank| rank.replace(' ', "").into()).collect(),
-            ports: files.map(|letter| usize::from(letter - b'a')).collect(),
+        let square = |sign| Self { ranks: vec![vec![sign]], ports: vec![(0, 0)], moves: 0 };
+        match kind {
+            Kind::Source => square(b'W'),
+            Kind::Sink => square(LAND),
+            Kind::Target => Self::read("protected_target"),
+            kind => Self::read(&format!("protected_{}", kind.name())),
         }
+    }
+
+    fn read(name: &str) -> Self {
+        let file = library::table(&format!("dou_shou_qi/{name}"));
+        let board = file.require("board").and_then(Item::text).expect("it has a picture");
+        let mut ranks: Vec<Vec<u8>> =
+            board.lines().rev().map(|rank| rank.replace(' ', "").into()).collect();
+        let square = |name: &str| {
+            let rank: usize = name[1..].parse().expect("its files have one letter");
+            (usize::from(name.as_bytes()[0] - b'a'), rank - 1)
+        };
+        for (name, _) in file.section("pieces").expect("it is well formed") {
+            let (file, rank) = square(&name.text);
+            ranks[rank][file] = TRAPPED_LION;
+        }
+        let ports = file.section("ports").expect("it has ports").iter();
+        let ports = ports.filter_map(|(_, name)| name.text().ok()).map(square).collect();
+        let (_, bound) = GADGETS.iter().find(|it| it.0 == name).expect("each gadget has a bound");
+        let victims = ranks.iter().flatten().filter(|sign| b"hwpl".contains(sign)).count();
+        Self { ranks, ports, moves: bound * (victims + 1) }
     }
 }
 
 pub(super) fn puzzle(circuit: &Circuit, budget: &Budget) -> Limited<Construction> {
     let most_tiles = MAX_SQUARES / (TILE_WIDTH * 2 * MARGIN);
     require_at_most(circuit.vertices.len(), most_tiles, SIZE)?;
-    let layers = upward::layers(circuit, budget)?.ok_or(CROSSINGS)?;
-    let vertices = vertices(&layers);
+    let vertices = Vec::from_iter(circuit.vertices.iter().map(|vertex| Vertex {
+        inputs: vertex.inputs.clone(),
+        outputs: vertex.outputs.clone(),
+        sides: Sides::usual(vertex.inputs.len(), vertex.outputs.len()),
+    }));
     let fits = |rows, columns| columns * TILE_WIDTH <= MAX_WIDTH && rows * columns <= most_tiles;
     let routing = router::route(&vertices, &fits, &SIZE, budget)?;
-    let layouts: Vec<_> = layers.iter().map(|layer| Layout::of(layer.kind)).collect();
-    let starts = vertices.iter().zip(&routing.places);
-    let start_rows: FxHashMap<usize, i32> =
-        starts.flat_map(|(vertex, at)| vertex.outputs.iter().map(|&edge| (edge, at.row))).collect();
+    let layouts = Vec::from_iter(circuit.vertices.iter().map(|vertex| Layout::of(vertex.kind)));
+    let crossing = Layout::read("crossing");
+    let layout = |kind: TileKind| match kind {
+        TileKind::Vertex(vertex) => Some(&layouts[vertex]),
+        TileKind::Crossing => Some(&crossing),
+        TileKind::Wire | TileKind::Turn => None,
+    };
 
-    let (width, mut ranks) = (routing.columns * TILE_WIDTH, Vec::new());
+    let (width, mut ranks, mut moves) = (routing.columns * TILE_WIDTH, Vec::new(), 0);
     for row in (0..routing.rows as i32).rev() {
         let tiles = routing.tiles.iter().filter(|(at, _)| at.row == row);
-        let layout = |tile: &Tile| match tile.kind {
-            TileKind::Vertex(vertex) => Some(&layouts[vertex]),
-            TileKind::Wire | TileKind::Turn => None,
-            TileKind::Crossing => unreachable!("the inputs of each vertex are neighbours"),
-        };
-        let heights = tiles.clone().filter_map(|(_, tile)| Some(layout(tile)?.ranks.len()));
+        let heights = tiles.clone().filter_map(|(_, tile)| Some(layout(tile.kind)?.ranks.len()));
         let mut strip = vec![vec![WATER; width]; heights.max().unwrap_or(0) + 2 * MARGIN];
         for (at, tile) in tiles {
-            let mut canvas = Canvas { strip: &mut strip, left: at.column as usize * TILE_WIDTH };
-            match layout(tile) {
-                Some(layout) => canvas.vertex(layout, tile.sides),
-                None => {
-                    let edge = tile.edges.iter().flatten().next().expect("a tile has an edge");
-                    canvas.wire(tile.sides, start_rows[edge] == row);
-                }
+            let left = at.column as usize * TILE_WIDTH;
+            let mut canvas = Canvas { strip: &mut strip, left, steps: 0 };
+            match layout(tile.kind) {
+                Some(layout) => canvas.gadget(layout, tile.sides),
+                None => canvas.wire(tile.sides),
             }
+            moves += canvas.steps;
         }
         ranks.extend(strip);
     }
 
-    let steps = SLOWNESS * ranks.iter().flatten().filter(|&&sign| sign != WATER).count();
-    let ranks = [slow_way(steps, width), ranks].concat();
+    let ranks = [slow_way(moves, width), ranks].concat();
+    let pieces = ranks.iter().flatten().filter(|sign| b"CWchwpl".contains(sign)).count();
     require_at_most(ranks.len() * width, MAX_SQUARES, SIZE)?;
-    let lines = ranks.iter().rev().map(|rank| String::from_utf8_lossy(rank) + "\n");
-    let pieces = ranks.iter().flatten().filter(|sign| b"CWchwp".contains(sign)).count();
+    require_at_most(pieces, MAX_PIECES, SIZE)?;
+    let height = ranks.len();
     Ok(Construction {
         game: "dou-shou-qi",
         after: "van Rijn 2012, section 8.2",
-        keys: format!("board = \"\"\"\n{}\"\"\"\n", lines.collect::<String>()),
-        size: format!(
-            "{width} by {} squares, {pieces} pieces, a slow way of {steps} steps",
-            ranks.len()
-        ),
+        keys: keys(ranks),
+        size: format!("{width} by {height} squares, {pieces} pieces, a slow way of {moves} steps"),
         decoder: Decoder::default(),
     })
 }
 
-/// The router starts edges only in the west. So a source that begins elsewhere is given to it as a
-/// vertex on the edge to the west, with that edge's continuation as one more output.
-fn vertices(layers: &[Layer]) -> Vec<Vertex> {
-    let (mut row, mut edges) = (Vec::new(), 0);
-    let vertex = |&Layer { place, inputs, outputs, .. }: &Layer| {
-        let passing = usize::from(inputs == 0 && place > 0);
-        let outputs = Vec::from_iter(edges..edges + outputs + passing);
-        edges += outputs.len();
-        let inputs = Vec::from_iter(row.splice(place - passing..place + inputs, outputs.clone()));
-        Vertex { sides: Sides::usual(inputs.len(), outputs.len()), inputs, outputs }
-    };
-    layers.iter().map(vertex).collect()
+fn keys(mut ranks: Vec<Vec<u8>>) -> String {
+    let mut lions = String::new();
+    for (rank, signs) in (1..).zip(&mut ranks) {
+        for (file, sign) in signs.iter_mut().enumerate().filter(|it| *it.1 == TRAPPED_LION) {
+            lions += &format!("pieces.{}{rank} = \"black lion\"\n", file_name(file));
+            *sign = b'+';
+        }
+    }
+    let lines = String::from_iter(ranks.iter().rev().map(|it| String::from_utf8_lossy(it) + "\n"));
+    format!("board = \"\"\"\n{lines}\"\"\"\n{lions}")
 }
 
 /// One tile of a strip of ranks.
 struct Canvas<'a> {
     strip: &'a mut [Vec<u8>],
     left: usize,
+    /// The most moves that Red needs in what has been drawn.
+    steps: usize,
 }
 
 impl Canvas<'_> {
-    /// The rank in which outputs run sideways if `is_output`, and else inputs.
-    fn lane(&self, is_output: bool) -> usize {
-        if is_output { self.strip.len() - 2 } else { 1 }
-    }
-
-    /// Fills the rectangle between two squares, each given as its file and rank.
-    fn land(&mut self, from: (usize, usize), to: (usize, usize)) {
-        for rank in &mut self.strip[from.1.min(to.1)..=from.1.max(to.1)] {
-            rank[self.left..][from.0.min(to.0)..=from.0.max(to.0)].fill(LAND);
+    /// Lays a corridor through these squares, each of which shares a rank or a file with the next.
+    fn corridor(&mut self, corners: &[Square]) {
+        for &[from, to] in corners.array_windows() {
+            for rank in &mut self.strip[from.1.min(to.1)..=from.1.max(to.1)] {
+                rank[self.left..][from.0.min(to.0)..=from.0.max(to.0)].fill(LAND);
+            }
+            self.steps += from.0.abs_diff(to.0) + from.1.abs_diff(to.1);
         }
+        self.steps += 1;
     }
 
-    /// A corridor from a square of a lane to a side of the tile.
-    fn lead(&mut self, from: (usize, usize), side: usize) {
-        let (file, rank) = match side {
-            WEST => (0, from.1),
-            EAST => (TILE_WIDTH - 1, from.1),
+    /// The square at which an edge passes a side of the tile.
+    fn border(&self, side: usize) -> Square {
+        match side {
+            WEST => (0, LANE),
+            EAST => (TILE_WIDTH - 1, LANE),
             SOUTH => (TRACK, 0),
             _ => (TRACK, self.strip.len() - 1),
-        };
-        self.land(from, (file, from.1));
-        self.land((file, from.1), (file, rank));
-    }
-
-    fn wire(&mut self, sides: Sides, is_output: bool) {
-        for side in sides.with(Flow::In).chain(sides.with(Flow::Out)) {
-            self.lead((TRACK, self.lane(is_output)), side);
         }
     }
 
-    fn vertex(&mut self, layout: &Layout, mut sides: Sides) {
-        let mut left = 1;
-        if sides.0.iter().flatten().count() > layout.ports.len() {
-            self.wire(Sides::new(&[SOUTH], &[NORTH]), false);
-            (sides, left) = (Sides::new(&[], &[EAST]), BESIDE_TRACK);
+    fn wire(&mut self, sides: Sides) {
+        for (from, to) in sides.with(Flow::In).zip(sides.with(Flow::Out)) {
+            self.corridor(&[self.border(from), (TRACK, LANE), self.border(to)]);
+        }
+    }
+
+    fn gadget(&mut self, layout: &Layout, sides: Sides) {
+        // The crossing names its port in the south before that in the west.
+        let mut ports = layout.ports.clone();
+        ports[..sides.with(Flow::In).count()].sort_unstable();
+        let (top, east) = (self.strip.len() - 2, TILE_WIDTH - 2);
+        for (side, (file, rank)) in sides.with(Flow::In).chain(sides.with(Flow::Out)).zip(ports) {
+            let (port, border) = ((INDENT + file, MARGIN + rank), self.border(side));
+            let is_sideways = 0 < rank && rank + 1 < layout.ranks.len();
+            match side {
+                WEST if is_sideways => self.corridor(&[port, (1, port.1), (1, LANE), border]),
+                EAST if is_sideways => self.corridor(&[port, (east, port.1), (east, LANE), border]),
+                EAST => self.corridor(&[port, (port.0, top), (east, top), (east, LANE), border]),
+                NORTH => self.corridor(&[port, (port.0, top), (TRACK, top), border]),
+                _ => self.corridor(&[port, (port.0, LANE), (border.0, LANE), border]),
+            }
         }
         for (rank, signs) in self.strip[MARGIN..].iter_mut().zip(&layout.ranks) {
-            rank[self.left + left..][..signs.len()].copy_from_slice(signs);
+            rank[self.left + INDENT..][..signs.len()].copy_from_slice(signs);
         }
-        let inputs = sides.with(Flow::In).map(|side| (side, MARGIN - 1, false));
-        let outputs = sides.with(Flow::Out).map(|side| (side, MARGIN + layout.ranks.len(), true));
-        for ((side, rank, is_output), file) in inputs.chain(outputs).zip(&layout.ports) {
-            let corner = (left + file, self.lane(is_output));
-            self.land((left + file, rank), corner);
-            self.lead(corner, side);
-        }
+        self.steps += layout.moves;
     }
 }
 
@@ -197,4 +224,44 @@ fn slow_way(steps: usize, width: usize) -> Vec<Vec<u8>> {
         };
     }
     ranks
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engines::attractor;
+    use crate::games::Gadget;
+    use crate::games::dou_shou_qi::tests::{game, unlimited};
+    use crate::model::two_player::{Goal, Player};
+
+    /// The number of ranks of Red's attractor, if a wolf arrives at each of some ports and one is to
+    /// leave by each of some others. With none of those, he is to win.
+    fn ranks(name: &str, inputs: &[usize], outputs: &[usize]) -> usize {
+        let path = format!("gadgets/dou_shou_qi/{name}.toml");
+        let gadget = Gadget::parse(&std::fs::read_to_string(&path).unwrap(), &path).unwrap();
+        let (interface, budget) = (game(&gadget).interface(), unlimited());
+        let [inputs, out] = [inputs, outputs].map(|it| Vec::from_iter(it.iter().map(|&p| (p, 1))));
+        let (assumptions, red) = (&interface.assumptions, Player::First);
+        let setting = assumptions.setting(interface, assumptions.arrivals(&inputs), &out, red);
+        let (counted, win) = (assumptions.counted, out.is_empty());
+        let goal = Goal { player: red, counted, out, win, losing: None };
+        let local = game(&gadget).local(&setting, &goal, Some(red), &budget).unwrap();
+        let solution = attractor::solve(local, red, &budget).unwrap();
+        assert!(solution.wins[1][red as usize], "{name}");
+        solution.rank_count().unwrap()
+    }
+
+    #[test]
+    fn red_needs_no_more_moves_in_a_gadget_than_the_slow_way_allows() {
+        let needed = [
+            ranks("protected_and", &[0, 1], &[2]),
+            ranks("protected_or", &[0], &[2]).max(ranks("protected_or", &[1], &[2])),
+            ranks("protected_fanout", &[0], &[1, 2]),
+            ranks("protected_choice", &[0], &[1]).max(ranks("protected_choice", &[0], &[2])),
+            ranks("protected_variable", &[], &[0]),
+            ranks("protected_target", &[0], &[]),
+            ranks("crossing", &[0], &[2]) + ranks("crossing", &[1], &[3]),
+        ];
+        assert!(needed.iter().zip(GADGETS).all(|(&needed, it)| needed <= it.1), "{needed:?}");
+    }
 }

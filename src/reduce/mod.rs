@@ -23,7 +23,6 @@ pub(crate) mod result;
 mod router;
 mod shisen_sho;
 mod tantrix;
-mod upward;
 pub(crate) mod verify;
 mod yosenabe;
 

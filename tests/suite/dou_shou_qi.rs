@@ -1,6 +1,6 @@
 //! Dou Shou Qi by decision diagrams, the gadgets of its reduction, and the boards that `reduce` builds.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs;
 
 use fastrand::Rng;
@@ -12,12 +12,26 @@ use crate::verdicts::input;
 
 const HEAD: &str = "format = 1\ngame = 'dou-shou-qi'\npass = 'both'\n";
 
-/// The ranks of a board, from the top down.
+/// The ranks of a board, from the top down. `l` is a black lion in a red trap.
 type Picture = Vec<Vec<u8>>;
 
 fn picture(file: &str) -> Picture {
     let file: toml::Table = file.parse().unwrap();
-    file["board"].as_str().unwrap().lines().map(|rank| rank.replace(' ', "").into()).collect()
+    let ranks = file["board"].as_str().unwrap().lines();
+    let mut board: Picture = ranks.map(|rank| rank.replace(' ', "").into()).collect();
+    for (square, piece) in file.get("pieces").iter().flat_map(|it| it.as_table().unwrap()) {
+        let (row, column) = coordinates(&board, square);
+        assert_eq!((board[row][column], piece.as_str()), (b'+', Some("black lion")));
+        board[row][column] = b'l';
+    }
+    board
+}
+
+/// The row from the top, and the column.
+fn coordinates(board: &Picture, square: &str) -> (usize, usize) {
+    let (letters, rank) = square.split_at(square.find(char::is_numeric).unwrap());
+    let file = letters.bytes().fold(0, |file, letter| 26 * file + usize::from(letter - b'a') + 1);
+    (board.len() - rank.parse::<usize>().unwrap(), file - 1)
 }
 
 fn library(name: &str) -> String {
@@ -26,8 +40,15 @@ fn library(name: &str) -> String {
 
 /// Checks claims on a board by decision diagrams. `keys` may go on with further claims.
 fn holds(board: &Picture, keys: &str) {
+    let mut lions = String::new();
+    for (rank, signs) in (1..).zip(board.iter().rev()) {
+        for (file, _) in ('a'..).zip(signs).filter(|it| *it.1 == b'l') {
+            lions += &format!("pieces.{file}{rank} = 'black lion'\n");
+        }
+    }
     let (folder, board) = (Folder::new(), String::from_utf8(board.join(&b'\n')).unwrap());
-    let text = format!("{HEAD}by_parts = true\nboard = '''\n{board}'''\n{keys}");
+    let board = board.replace('l', "+");
+    let text = format!("{HEAD}by_parts = true\nboard = '''\n{board}'''\n{lions}{keys}");
     explore(&["check", "--strict", &folder.write("g.toml", text)]).exits(0).prints("hold");
 }
 
@@ -151,32 +172,31 @@ fn a_wolf_that_has_freed_another_does_not_come_back() {
     holds(&board, &format!("{ports}{claim}can_force = ['r']\n{claim}cannot_force = ['r', 'b']"));
 }
 
-/// The board of a formula or a graph, unless it is refused for a crossing.
-fn reduced(source: &str) -> Option<Picture> {
+/// The board of a formula or a graph, which `explore` must be able to read.
+fn reduced(source: &str) -> Picture {
     let folder = Folder::new();
-    let ran = explore(&["reduce", source, "--to", "dou-shou-qi", "-o", &folder.path("b.toml")]);
-    if ran.code == 3 {
-        ran.complains("crossings");
-        return None;
-    }
-    ran.exits(0).prints("a slow way of");
-    Some(picture(&folder.read("b.toml")))
+    let path = folder.path("b.toml");
+    explore(&["reduce", source, "--to", "dou-shou-qi", "-o", &path]).exits(0).prints("a slow way");
+    Gadget::parse(&folder.read("b.toml"), path).unwrap();
+    picture(&folder.read("b.toml"))
 }
 
 /// The vertices on a board, read from its picture alone: each with the corridors at its ports.
 fn circuit(mut board: Picture) -> Vec<(&'static str, Vec<Option<usize>>)> {
     let mut vertices = Vec::new();
-    for kind in ["or", "fanout", "choice", "and", "variable", "target", "source"] {
+    for kind in ["crossing", "or", "fanout", "choice", "and", "variable", "target", "source"] {
         let text = match kind {
             "source" => "board = 'W'\nports = { a = 'a1' }".to_owned(),
+            "crossing" => library(kind),
             _ => library(&format!("protected_{kind}")),
         };
         let (part, file) = (picture(&text), text.parse::<toml::Table>().unwrap());
         for (top, left) in occurrences(&board, &part) {
-            let beyond = |square: &toml::Value| {
-                let (letter, rank) = square.as_str().unwrap().split_at(1);
-                let row = if rank == "1" && kind != "source" { top + part.len() } else { top - 1 };
-                (row, left + usize::from(letter.as_bytes()[0] - b'a'))
+            let beyond = |square: &toml::Value| match coordinates(&part, square.as_str().unwrap()) {
+                (0, column) => (top - 1, left + column),
+                (row, column) if row + 1 == part.len() => (top + row + 1, left + column),
+                (row, 0) => (top + row, left - 1),
+                (row, column) => (top + row, left + column + 1),
             };
             let ports: Vec<_> = file["ports"].as_table().unwrap().values().map(beyond).collect();
             // A corridor may touch a gadget only at a port.
@@ -240,6 +260,9 @@ fn red_wins(circuit: &[(&str, Vec<Option<usize>>)], taken: [u64; 2]) -> bool {
                 "variable" if taken[0] >> vertex & 1 == 1 => &ports[..],
                 "and" if is_active(0) && is_active(1) => &ports[2..],
                 "or" if is_active(0) || is_active(1) => &ports[2..],
+                "crossing" if is_active(0) && is_active(1) => &ports[2..],
+                "crossing" if is_active(0) => &ports[2..3],
+                "crossing" if is_active(1) => &ports[3..],
                 "fanout" if is_active(0) => &ports[1..],
                 "choice" if is_active(0) => {
                     let index = of_kind("choice").position(|other| other == vertex).unwrap();
@@ -254,9 +277,9 @@ fn red_wins(circuit: &[(&str, Vec<Option<usize>>)], taken: [u64; 2]) -> bool {
 }
 
 #[test]
-fn boards_are_wired_as_their_formulas_or_refused() {
-    let (mut rng, folder, mut seen) = (Rng::with_seed(1), Folder::new(), BTreeMap::new());
-    for _ in 0..60 {
+fn boards_are_wired_as_their_formulas() {
+    let (mut rng, folder, mut seen) = (Rng::with_seed(1), Folder::new(), BTreeSet::new());
+    for _ in 0..40 {
         let mut literal = |variable: i32| [variable, -variable, 0][rng.usize(..5) / 2];
         let clauses = [(); 3].map(|()| [literal(1), literal(2)]);
         let clauses = &clauses[..rng.usize(1..=3)];
@@ -273,23 +296,58 @@ fn boards_are_wired_as_their_formulas_or_refused() {
         let satisfies = |x: i32, y: i32| clauses.iter().all(|it| it[0] == x || it[1] == y);
         let [a, b] = [1, -1].map(|x| satisfies(x, 2) || satisfies(x, -2));
         let truth = if is_universal { a && b } else { a || b };
-        let wins = reduced(&folder.write("f.qdimacs", &text))
-            .map(|board| red_wins(&circuit(board), [0; 2]));
-        assert!(wins.is_none_or(|wins| wins == truth), "{text}");
-        *seen.entry((is_universal, wins)).or_insert(0) += 1;
+        let circuit = circuit(reduced(&folder.write("f.qdimacs", &text)));
+        assert_eq!(red_wins(&circuit, [0; 2]), truth, "{text}");
+        if circuit.iter().any(|vertex| vertex.0 == "crossing") {
+            seen.insert((is_universal, truth));
+        }
     }
-    for case in [(false, false), (false, true), (true, false), (true, true)] {
-        assert!(seen.get(&(case.0, Some(case.1))) >= Some(&2), "{seen:?}");
+    assert_eq!(seen.len(), 4, "{seen:?}");
+    assert!(red_wins(&circuit(reduced("gadgets/bounded_2cl/formula.toml")), [0; 2]));
+}
+
+/// A lion can leap to land that is not on the crossing's own board, so this one has land all round.
+#[test]
+fn no_lion_leaps_out_of_a_crossing() {
+    let mut board = picture(&library("crossing"));
+    for sign in [b'~', b'.'] {
+        board.iter_mut().for_each(|rank| *rank = [&[sign], &rank[..], &[sign]].concat());
+        let rim = vec![vec![sign; board[0].len()]];
+        board = [&rim[..], &board, &rim].concat();
     }
-    let board = reduced("gadgets/bounded_2cl/formula.toml").unwrap();
-    assert!(red_wins(&circuit(board), [0; 2]));
+    let keys = "player = 'black'\ncounted = ['lion', 'hound']\nports = { a = 'a1' }\n";
+    holds(&board, &format!("{keys}[[claim]]\ncannot_force = ['a']"));
 }
 
 #[test]
-fn a_crossing_and_a_test_against_formulas_are_refused() {
+fn large_boards_are_read_and_those_beyond_the_limit_are_refused() {
     let folder = Folder::new();
-    assert!(reduced(&folder.write("f.cnf", "p cnf 3 3\n1 2 3 0\n1 2 3 0\n1 2 3 0\n")).is_none());
+    let formula =
+        |clauses| format!("p cnf 3 {clauses}\n{}", "1 -2 3 0\n-1 2 3 0\n".repeat(clauses / 2));
+    let board = reduced(&folder.write("f.cnf", formula(4)));
+    assert!(board.len() * board[0].len() > 1 << 16);
+    let (source, out) = (folder.write("g.cnf", formula(200)), folder.path("g.toml"));
+    explore(&["reduce", &source, "--to", "dou-shou-qi", "-o", &out]).exits(3).complains("500,000");
     explore(&["reduce", "--to", "dou-shou-qi", "--verify", "1"]).exits(2).complains("too large");
+}
+
+#[test]
+fn moves_are_played_on_the_last_squares_of_the_largest_board() {
+    let (folder, water) = (Folder::new(), "~".repeat(696));
+    let board = format!("{water}L~h.\n") + &format!("{water}~~~~\n").repeat(713);
+    let file = folder.write("g.toml", format!("{HEAD}board = '''\n{board}'''"));
+    explore(&["solve", &file]).exits(0).prints("zu714xzw714");
+}
+
+#[test]
+fn a_verdict_by_diagrams_has_a_line_that_replays() {
+    let gadget = "gadgets/dou_shou_qi/protected_fanout.toml";
+    let json = explore(&[gadget, "--json"]).exits(0).json();
+    let claim = &json["claims"][1];
+    let mut command = vec!["replay", gadget, "--start", claim["start"].as_str().unwrap()];
+    command.extend(claim["witness"].as_array().unwrap().iter().map(|it| it.as_str().unwrap()));
+    assert!(command.contains(&"b21-out") && command.contains(&"h21-out"), "{command:?}");
+    explore(&command).exits(0).prints("all legal");
 }
 
 /// The slow way is cut off, and a port takes the place of the target.
@@ -297,8 +355,7 @@ fn a_crossing_and_a_test_against_formulas_are_refused() {
 #[ignore = "takes a second"]
 fn small_circuits_let_a_wolf_through_exactly_if_white_wins() {
     for (clause, verb) in [("0", "cannot"), ("1 0", "can")] {
-        let board =
-            reduced(&Folder::new().write("f.cnf", format!("p cnf 1 1\n{clause}\n"))).unwrap();
+        let board = reduced(&Folder::new().write("f.cnf", format!("p cnf 1 1\n{clause}\n")));
         let from_den = board.into_iter().skip_while(|rank| !rank.contains(&b'@'));
         let below = from_den.skip(picture(&library("protected_target")).len());
         let board: Picture = below.take_while(|rank| !rank.contains(&b'*')).collect();

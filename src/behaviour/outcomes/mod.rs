@@ -7,7 +7,7 @@ use std::rc::Rc;
 use crate::engines::retrograde::{Arena, Arenas, Forced, Score};
 use crate::model::limits::{Budget, Limited, Stop};
 use crate::model::two_player::{Assumptions, Goal, Interface, PortCounts, TwoPlayerGame, WIN};
-use symbolic::SymbolicSolver;
+pub(crate) use symbolic::SymbolicSolver;
 
 pub(crate) struct Outcomes {
     pub interface: Interface,

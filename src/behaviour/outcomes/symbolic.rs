@@ -8,12 +8,12 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
 
-use crate::engines::attractor::{self, Wins};
-use crate::engines::retrograde::{Score, greatest};
+use crate::engines::attractor::{self, Solution, Wins};
+use crate::engines::retrograde::{Score, Strategy, greatest};
 use crate::model::limits::{Budget, Limited, Stop};
 use crate::model::moves::State;
 use crate::model::two_player::{
-    Arrival, Assumptions, Goal, Player, Setting, TwoPlayerGame, is_waiting, to_move,
+    Arrival, Assumptions, GameInstance, Goal, Player, Setting, TwoPlayerGame, is_waiting, to_move,
 };
 
 pub(crate) struct SymbolicSolver<'a> {
@@ -21,6 +21,8 @@ pub(crate) struct SymbolicSolver<'a> {
     budget: &'a Budget,
     /// It is indexed by the arrivals, the goal and the player who is restricted.
     solved: FxHashMap<(Vec<Arrival>, Goal, Option<Player>), Wins>,
+    /// The last game that was solved, since its strategy is often asked for next.
+    last: Option<((Setting, Goal, Option<Player>), Solution<'a>)>,
 }
 
 pub(crate) struct Decided {
@@ -32,7 +34,7 @@ pub(crate) struct Decided {
 
 impl<'a> SymbolicSolver<'a> {
     pub fn new(game: &'a dyn TwoPlayerGame, budget: &'a Budget) -> Self {
-        Self { game, budget, solved: FxHashMap::default() }
+        Self { game, budget, solved: FxHashMap::default(), last: None }
     }
 
     /// Decides the statement that the goal can be forced in every opening, or else in none.
@@ -71,10 +73,59 @@ impl<'a> SymbolicSolver<'a> {
     ) -> Limited<Wins> {
         let key = (setting.arrivals.clone(), goal.clone(), restricted);
         if !self.solved.contains_key(&key) {
-            let game = self.game.local(&setting.arrivals, goal, restricted, self.budget)?;
-            self.solved.insert(key.clone(), attractor::solve(&game, goal.player, self.budget)?);
+            let wins = self.solution(setting, goal, restricted)?.wins;
+            self.solved.insert(key.clone(), wins);
         }
         Ok(self.solved[&key])
+    }
+
+    fn solution(
+        &mut self,
+        setting: &Setting,
+        goal: &Goal,
+        restricted: Option<Player>,
+    ) -> Limited<&Solution<'a>> {
+        let key = (setting.clone(), goal.clone(), restricted);
+        let solution = match self.last.take().filter(|last| last.0 == key) {
+            Some((_, solution)) => solution,
+            None => {
+                let game = self.game.local(setting, goal, restricted, self.budget)?;
+                attractor::solve(game, goal.player, self.budget)?
+            }
+        };
+        Ok(&self.last.insert((key, solution)).1)
+    }
+
+    /// A strategy by which `winner` settles the goal in an instance of the setting, with his moves in
+    /// the `room` nearest positions. It begins where no piece is late, and if possible with the
+    /// claimant to move. It is `None` if he wins no such opening, or if the diagrams were too large.
+    pub fn strategy(
+        &mut self,
+        (setting, instance): (&Setting, &dyn GameInstance),
+        goal: &Goal,
+        winner: Player,
+        room: usize,
+    ) -> Limited<Option<Strategy>> {
+        let (mut openings, budget) = (Vec::<State>::new(), self.budget);
+        let _ = instance.initial_states(0, &mut |state| {
+            openings.extend(state.filter(|state| !is_waiting(state)).map(<[u64]>::to_vec));
+            ControlFlow::Continue(())
+        });
+        openings.sort_by_key(|state| to_move(state) != goal.player);
+        for restricted in [Some(winner), Some(winner.other()), None] {
+            if openings.is_empty() {
+                break;
+            }
+            let [wins, _] = self.wins(setting, goal, restricted)?;
+            let is_won = |state: &State| wins[to_move(state) as usize] == (winner == goal.player);
+            if restricted == Some(winner.other()) {
+                openings.retain(is_won);
+            } else if let Some(from) = openings.iter().find(|state| is_won(state)) {
+                let solution = self.solution(setting, goal, restricted)?;
+                return solution.strategy(instance, goal, from, room, budget);
+            }
+        }
+        Ok(None)
     }
 
     /// The greatest scores, up to `caps`, that can be forced in all openings, or else in some.

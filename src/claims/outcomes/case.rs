@@ -5,7 +5,7 @@ use crate::behaviour::outcomes::OutcomeSolver;
 use crate::claims::{Evidence, Finding};
 use crate::engines::retrograde::Strategy;
 use crate::model::limits::Limited;
-use crate::model::two_player::{Arrival, Assumptions, Goal, Interface, Setting};
+use crate::model::two_player::{Arrival, Assumptions, GameInstance, Goal, Interface, Setting};
 
 /// One case of a claim: with these arrivals, the goal can be forced, or else it cannot.
 pub(super) struct Case<'a> {
@@ -32,6 +32,9 @@ pub(super) fn all(solver: &mut OutcomeSolver<'_>, cases: &[Case<'_>]) -> Finding
         positions += size;
     }
     let evidence = match cases {
+        [case] if case.can && case.assumptions.by_parts => {
+            case.with_attack(solver, first.expect("the case has been answered"))?
+        }
         [case] if case.can || case.assumptions.by_parts => {
             first.expect("the case has been answered")
         }
@@ -61,6 +64,26 @@ fn of_size(positions: usize) -> String {
     format!("for {positions} position{}", if positions == 1 { "" } else { "s" })
 }
 
+/// `evidence`, with the line of a strategy as its witness.
+fn witnessed(
+    evidence: Evidence,
+    interface: &Interface,
+    (setting, endgame): (&Setting, usize),
+    instance: &dyn GameInstance,
+    strategy: &Strategy,
+) -> Limited<Evidence> {
+    let (first, (witness, last)) = (&strategy.line.0, proof::line(instance, strategy)?);
+    Ok(Evidence {
+        start: Some(setting.name(interface, first)),
+        initial: Some(instance.summary(first)),
+        from: Some(first.clone()),
+        instance: Some((setting.clone(), endgame)),
+        witness: Some(witness),
+        ending: Some(instance.scene(&last).drawing),
+        ..evidence
+    })
+}
+
 impl Case<'_> {
     /// Says so if the goal needs a piece that is neither in the gadget nor arrives.
     fn vacuous(&self, interface: &Interface) -> Option<String> {
@@ -85,16 +108,32 @@ impl Case<'_> {
             true => (goal.player, "forces"),
             false => (goal.player.other(), "prevents"),
         };
-        let (winner, goal) = (interface.title(winner), goal.describe(interface));
+        let (title, result) = (interface.title(winner), goal.describe(interface));
         let even = decided.restricted.map_or("", |_| ", even with his guards confined");
         let evidence = Evidence {
             start: decided.refutation.map(|flags| setting.name(interface, &flags)),
-            ..Evidence::because(format!("by decision diagrams, {winner} {verb} {goal}{even}"))
+            ..Evidence::because(format!("by decision diagrams, {title} {verb} {result}{even}"))
         };
-        Ok((holds, evidence, 0))
+        let is_counterexample = !holds && !self.can;
+        Ok((
+            holds,
+            if is_counterexample { self.with_attack(solver, evidence)? } else { evidence },
+            0,
+        ))
     }
 
-    /// What the assumptions leave open is settled against the case.
+    /// `evidence`, with a line by which the diagrams force the goal, if they give one.
+    fn with_attack(&self, solver: &mut OutcomeSolver<'_>, evidence: Evidence) -> Limited<Evidence> {
+        let (interface, goal) = (solver.interface(), self.goal);
+        let setting = &self.setting(interface);
+        let instance = &*solver.arenas.game.instance(setting, 0);
+        match solver.symbolic.strategy((setting, instance), goal, goal.player, 0)? {
+            Some(strategy) => witnessed(evidence, interface, (setting, 0), instance, &strategy),
+            None => Ok(evidence),
+        }
+    }
+
+    /// Where the assumptions leave a choice, the setting has the one that is worst for the case.
     pub fn setting(&self, interface: &Interface) -> Setting {
         let favoured = if self.can { self.goal.player.other() } else { self.goal.player };
         let arrivals = [&self.assumptions.arrivals(self.arrivals)[..], self.opposed].concat();
@@ -118,26 +157,21 @@ impl Case<'_> {
             let strategy = solution.strategy(&initial, budget)?;
             proof::check(instance, goal, &strategy, budget)?;
             positions += strategy.moves.len();
-            let Strategy { owner, moves, line: (first, _), .. } = &strategy;
+            let Strategy { owner, moves, .. } = &strategy;
             let verb = if *owner == goal.player { "forces" } else { "prevents" };
             let size = of_size(if against.is_some() { moves.len() } else { positions });
             let openings = setting.turns.first.len() * setting.turns.late.len();
-            let (witness, last) = proof::line(instance, &strategy)?;
             let evidence = Evidence {
-                start: Some(setting.name(interface, first)),
-                initial: Some(instance.summary(first)),
                 initial_matters: arena.initial as usize > openings
                     || interface.instance_count() > 1,
-                from: Some(first.clone()),
-                instance: Some((setting.clone(), endgame)),
-                witness: Some(witness),
-                ending: Some(instance.scene(&last).drawing),
                 ..Evidence::because(format!(
                     "{} {verb} {} by a strategy {size}",
                     interface.title(*owner),
                     goal.describe(interface)
                 ))
             };
+            let evidence =
+                witnessed(evidence, interface, (&setting, endgame), instance, &strategy)?;
             if against.is_some() {
                 return Ok((false, evidence, positions));
             }

@@ -179,11 +179,11 @@ fn compare_with_diagrams(gadget: &Gadget, setting: &Setting, goal: &Goal, seen: 
     let arena = Arena::new(game(gadget).instance(&setting, 0), &budget).unwrap();
     let solution = arena.solve(goal, &budget).unwrap();
     for restricted in [None, Some(goal.player), Some(goal.player.other())] {
-        let local = game(gadget).local(&setting.arrivals, goal, restricted, &budget).unwrap();
-        let wins = attractor::solve(&local, goal.player, &budget).unwrap();
+        let local = game(gadget).local(&setting, goal, restricted, &budget).unwrap();
+        let diagrams = attractor::solve(local, goal.player, &budget).unwrap();
         for id in 0..arena.initial {
             let (state, truth) = (arena.graph.state(id), solution.wins(id));
-            let found = wins[usize::from(is_waiting(state))][to_move(state) as usize];
+            let found = diagrams.wins[usize::from(is_waiting(state))][to_move(state) as usize];
             assert!(
                 found == truth || restricted.is_some_and(|player| (player == goal.player) == truth),
                 "{restricted:?} {goal:?} {}\n{}",
@@ -191,6 +191,19 @@ fn compare_with_diagrams(gadget: &Gadget, setting: &Setting, goal: &Goal, seen: 
                 game(gadget).board().unwrap()
             );
             seen[2 * usize::from(found != truth) + usize::from(truth)] += 1;
+            let winner = if found { goal.player } else { goal.player.other() };
+            if !is_waiting(state) && restricted.is_none_or(|player| player == winner) {
+                let (instance, from) = (&*arena.instance, state.to_vec());
+                let strategy = diagrams.strategy(instance, goal, &from, usize::MAX, &budget);
+                let strategy = strategy.unwrap().unwrap();
+                proof::check(instance, goal, &strategy, &budget).unwrap();
+                let (_, last) = proof::line(instance, &strategy).unwrap();
+                let is_over = instance.legal_moves(&last).is_empty();
+                assert_eq!(
+                    (strategy.owner, goal.is_met(instance, &last, is_over)),
+                    (winner, truth)
+                );
+            }
         }
     }
 }

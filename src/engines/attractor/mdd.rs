@@ -49,7 +49,7 @@ enum Operation {
 }
 
 pub(super) struct Manager<'a> {
-    domains: &'a [usize],
+    domains: Vec<usize>,
     budget: &'a Budget,
     /// Each node is its level, followed by a child for each value of that variable.
     words: Vec<u32>,
@@ -70,9 +70,9 @@ const VACANT: (Operation, Node, Node) = (Operation::Suffix(0), EMPTY, EMPTY);
 
 impl<'a> Manager<'a> {
     /// There must be fewer than 2^16 variables.
-    pub fn new(domains: &'a [usize], budget: &'a Budget) -> Self {
+    pub fn new(domains: &[usize], budget: &'a Budget) -> Self {
         Self {
-            domains,
+            domains: domains.to_vec(),
             budget,
             words: vec![domains.len() as u32; 2],
             unique: HashTable::new(),
@@ -83,6 +83,11 @@ impl<'a> Manager<'a> {
             live: 0,
             made: 0,
         }
+    }
+
+    /// The number of words that were in use after the last collection of garbage.
+    pub fn live_words(&self) -> usize {
+        self.live
     }
 
     fn level(&self, node: Node) -> usize {
@@ -117,7 +122,7 @@ impl<'a> Manager<'a> {
             // Nodes are what this engine stores, so they count as its states.
             self.budget.check(self.unique.len() as u64)?;
         }
-        let (new, words, domains) = (&self.stack[base..], &self.words, self.domains);
+        let (new, words, domains) = (&self.stack[base..], &self.words, &self.domains);
         if new[1..].iter().all(|&child| child == EMPTY.0) {
             return Ok(EMPTY);
         }

@@ -11,6 +11,7 @@
 //!   rounds. A round need not count the sacrifices by which the defender can delay him.
 
 mod mdd;
+mod strategy;
 
 use std::ops::Range;
 
@@ -26,23 +27,53 @@ const WINDOW: usize = 24;
 /// The operations on diagrams recurse once for each variable.
 const STACK_BYTES_PER_VARIABLE: usize = 4 << 10;
 
+/// The diagrams from which a strategy is read are given up once they take this many words.
+const MAX_RANK_WORDS: usize = 1 << 22;
+
 /// Whether the claimant wins. It is indexed by whether his pieces arrive late, and then by the
 /// player who moves first.
 pub(crate) type Wins = [[bool; 2]; 2];
 
-pub(crate) fn solve(game: &LocalGame, claimant: Player, budget: &Budget) -> Limited<Wins> {
+pub(crate) fn solve(game: LocalGame, claimant: Player, budget: &Budget) -> Limited<Solution<'_>> {
     if game.domains.len() > MAX_VARIABLES {
         return Err(Stop::Capacity("the variables of a decision diagram"));
     }
     let stack = (game.domains.len() + 64) * STACK_BYTES_PER_VARIABLE;
-    let solver = Solver { game, claimant, sets: Manager::new(&game.domains, budget) };
-    stacker::maybe_grow(stack, stack, || solver.solve())
+    let mut sets = Manager::new(&game.domains, budget);
+    let solver = Solver { game: &game, claimant, sets: &mut sets };
+    let (wins, attractor) = stacker::maybe_grow(stack, stack, || solver.solve())?;
+    Ok(Solution { wins, game, claimant, sets, attractor })
 }
 
-struct Solver<'a> {
-    game: &'a LocalGame,
+pub(crate) struct Solution<'a> {
+    pub wins: Wins,
+    game: LocalGame,
     claimant: Player,
     sets: Manager<'a>,
+    /// The claimant's, once his pieces have arrived.
+    attractor: Attractor,
+}
+
+struct Solver<'a, 'b> {
+    game: &'a LocalGame,
+    claimant: Player,
+    sets: &'a mut Manager<'b>,
+}
+
+/// The positions that the attacker wins.
+struct Attractor {
+    /// It is indexed by the player who is to move.
+    won: [Node; 2],
+    /// Growing sets of those with the defender to move. After any move from one of them, the attacker
+    /// has won, or can move into an earlier one, or has an irreversible move that keeps his win.
+    /// It is `None` if the sets took too much room.
+    ranks: Option<Vec<Node>>,
+}
+
+impl Attractor {
+    fn sets(&mut self) -> Vec<&mut Node> {
+        self.won.iter_mut().chain(self.ranks.iter_mut().flatten()).collect()
+    }
 }
 
 /// The positions in which a game is settled for its attacker, or against him.
@@ -68,16 +99,17 @@ impl Objective {
     }
 }
 
-impl Solver<'_> {
-    fn solve(mut self) -> Limited<Wins> {
+impl Solver<'_, '_> {
+    fn solve(mut self) -> Limited<(Wins, Attractor)> {
         let (game, opponent) = (self.game, self.claimant.other());
         let mut arrived = game.initial.clone();
         game.arrivals.iter().for_each(|&variable| arrived[variable] += 1);
         let mut claim = self.claim(&arrived)?;
-        let won = self.attract(&mut claim)?;
+        let mut attractor = self.attract(&mut claim, Vec::new())?;
+        let won = attractor.won;
         let at_once = won.map(|set| self.sets.contains(set, &arrived));
         if game.arrivals.is_empty() {
-            return Ok([at_once; 2]);
+            return Ok(([at_once; 2], attractor));
         }
         // The claimant wins with late pieces unless the opponent can force an arrival that he loses.
         let spoilt = self.sets.difference(claim.universe, won[opponent as usize])?;
@@ -92,13 +124,13 @@ impl Solver<'_> {
         for set in spoiling.sets() {
             *set = self.before_arrival(*set)?;
         }
-        let spoilt = self.attract(&mut spoiling)?;
-        Ok([at_once, spoilt.map(|set| !self.sets.contains(set, &game.initial))])
+        let spoilt = self.attract(&mut spoiling, attractor.sets())?.won;
+        Ok(([at_once, spoilt.map(|set| !self.sets.contains(set, &game.initial))], attractor))
     }
 
     /// The claimant's objective, among the positions that can be reached from `initial`.
     fn claim(&mut self, initial: &[usize]) -> Limited<Objective> {
-        let (game, sets) = (self.game, &mut self.sets);
+        let (game, sets) = (self.game, &mut *self.sets);
         let all = sets.meeting(&[])?;
         let alive = sets.meeting(game.survivors.as_slice())?;
         let mut can_win = |player: Player| {
@@ -152,10 +184,13 @@ impl Solver<'_> {
         })
     }
 
-    /// The positions that the attacker wins, by the player who is to move. Nodes that are not in the
-    /// objective may be freed.
-    fn attract(&mut self, objective: &mut Objective) -> Limited<[Node; 2]> {
-        let (sets, all) = (&mut self.sets, &(0..self.game.domains.len()));
+    /// Nodes that are neither in the objective nor in `roots` may be freed.
+    fn attract(
+        &mut self,
+        objective: &mut Objective,
+        mut roots: Vec<&mut Node>,
+    ) -> Limited<Attractor> {
+        let (sets, all) = (&mut *self.sets, &(0..self.game.domains.len()));
         let attacker = objective.attacker;
         let [own, others] = [attacker, attacker.other()].map(|p| &self.game.actions[p as usize]);
         let irreversible = sets.relation(own.iter().filter(|action| action.is_irreversible), false);
@@ -166,6 +201,7 @@ impl Solver<'_> {
         // These two sets have the attacker to move. The others have the defender to move.
         let (mut open, mut first_open) = (EMPTY, None);
         let mut forced = sets.union(winnable, objective.won)?;
+        let mut ranks = None;
         loop {
             let won = sets.preimage(&irreversible, all, forced)?;
             let won = sets.difference(won, objective.lost)?;
@@ -174,15 +210,21 @@ impl Solver<'_> {
             let rest = sets.difference(objective.universe, won)?;
             if first_open.replace(rest) == Some(rest) {
                 let won = sets.difference(objective.universe, open)?;
-                return Ok(Player::BOTH.map(|mover| if mover == attacker { won } else { forced }));
+                let won = Player::BOTH.map(|mover| if mover == attacker { won } else { forced });
+                return Ok(Attractor { won, ranks });
             }
-            open = rest;
+            (open, ranks) = (rest, (attacker == self.claimant).then(|| vec![objective.won]));
             sweep(all.end, |window| {
                 let kept = [&mut winnable, &mut open].into_iter().chain(&mut first_open);
-                sets.collect_garbage(kept.chain(objective.sets()))?;
+                let kept = kept.chain(ranks.iter_mut().flatten()).chain(objective.sets());
+                sets.collect_garbage(kept.chain(roots.iter_mut().map(|root| &mut **root)))?;
                 let defended = sets.preimage(&defences, all, open)?;
                 forced = sets.difference(winnable, defended)?;
                 forced = sets.union(forced, objective.won)?;
+                ranks.take_if(|_| sets.live_words() > MAX_RANK_WORDS);
+                if let Some(ranks) = ranks.as_mut().filter(|ranks| ranks.last() != Some(&forced)) {
+                    ranks.push(forced);
+                }
                 let won = sets.preimage(&attacks, window, forced)?;
                 let won = sets.difference(won, objective.lost)?;
                 let before = open;

@@ -24,7 +24,7 @@ use crate::model::two_player::{
     GameInstance, Goal, Player, Setting, TwoPlayerGame, is_waiting, to_move,
 };
 use graph::GameGraph;
-pub(crate) use strategy::Strategy;
+pub(crate) use strategy::{Strategy, refuted_attempt};
 
 const NEVER: u32 = u32::MAX;
 /// The states whose predecessors a thread visits in one go.

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use super::{NEVER, Solution};
 use crate::engines::explicit::Arc;
-use crate::engines::path::{self, Step, Tree};
+use crate::engines::path::{self, Path, Step, Tree};
 use crate::model::limits::{Budget, Limited};
 use crate::model::moves::{Move, State};
-use crate::model::two_player::{ARRIVE, PASS, Player, is_waiting, to_move};
+use crate::model::two_player::{ARRIVE, GameInstance, PASS, Player, is_waiting, to_move};
 
 /// The owner's move in every position that can arise when the owner follows the strategy.
 pub(crate) struct Strategy {
@@ -75,25 +75,36 @@ impl Solution<'_> {
         (first, line)
     }
 
-    /// The most instructive play against the opponent's strategy: the first that ends the game, or
-    /// else loses a piece, or else needs an answer on the board. If there is none, it is a play to
-    /// the farthest position.
     fn refuted(&self, plays: &Tree<u32, Move>) -> (u32, Vec<Move>) {
-        let (graph, instance) = (&self.arena.graph, &self.arena.instance);
-        let state = |index: usize| graph.state(*plays.node(index));
-        let is_answer = |index: usize| {
-            plays.parent(index).is_some_and(|(&from, action)| {
-                to_move(graph.state(from)) != self.player && ![PASS, ARRIVE].contains(action)
-            })
-        };
-        let signs: [&dyn Fn(usize) -> bool; 3] = [
-            &|index| self.arena.is_over(*plays.node(index)),
-            &|index| instance.captured(state(index), self.player) > 0 && !is_waiting(state(index)),
-            &is_answer,
-        ];
-        let shown = signs.iter().find_map(|sign| (0..plays.len()).find(|&index| sign(index)));
-        let path = plays.path_to(shown.unwrap_or(plays.len() - 1));
+        let (graph, instance) = (&self.arena.graph, &*self.arena.instance);
+        let is_over = |&id: &u32| self.arena.is_over(id);
+        let path = refuted_attempt(plays, instance, self.player, |&id| graph.state(id), is_over);
         debug_assert_eq!(self.distance[path.target as usize], NEVER);
         (path.source, path.labels)
     }
+}
+
+/// The most instructive of the attacker's plays against a defence that holds: the first that ends the
+/// game, or else loses a piece, or else needs an answer on the board. If there is none, it is a play
+/// to the farthest position.
+pub(crate) fn refuted_attempt<'a, N: Clone>(
+    plays: &'a Tree<N, Move>,
+    instance: &dyn GameInstance,
+    attacker: Player,
+    state_of: impl Fn(&'a N) -> &'a [u64],
+    is_over: impl Fn(&N) -> bool,
+) -> Path<N, Move> {
+    let state = |index: usize| state_of(plays.node(index));
+    let is_answer = |index: usize| {
+        plays.parent(index).is_some_and(|(from, action)| {
+            to_move(state_of(from)) != attacker && ![PASS, ARRIVE].contains(action)
+        })
+    };
+    let signs: [&dyn Fn(usize) -> bool; 3] = [
+        &|index| is_over(plays.node(index)),
+        &|index| instance.captured(state(index), attacker) > 0 && !is_waiting(state(index)),
+        &is_answer,
+    ];
+    let shown = signs.iter().find_map(|sign| (0..plays.len()).find(|&index| sign(index)));
+    plays.path_to(shown.unwrap_or(plays.len() - 1))
 }

@@ -87,7 +87,7 @@ impl TerrainMap {
 }
 
 /// `a` to `z`, then `aa`.
-pub(super) fn file_name(file: usize) -> String {
+pub(crate) fn file_name(file: usize) -> String {
     let letter = |index: usize| char::from(b'a' + index as u8);
     (file / 26).checked_sub(1).map(letter).into_iter().chain([letter(file % 26)]).collect()
 }

@@ -123,26 +123,57 @@ impl Places<'_> {
     /// as far as a trap that has an enemy beside it at the start.
     fn region(self, class: &Class, restricted: Option<Player>) -> BTreeSet<Place> {
         let Class { piece, ref starts, .. } = *class;
-        let is_trap = |&place: &Place| self.terrain(place) == Terrain::Trap(piece.owner.other());
-        let enemies = self.setup.pieces.iter().filter(|(_, other)| other.owner != piece.owner);
-        let beside_enemies = enemies.flat_map(|&(square, enemy)| self.neighbours(enemy, square));
-        let guarded: BTreeSet<Place> = beside_enemies.filter(is_trap).collect();
-        let (mut region, mut pending) = (BTreeSet::new(), starts.clone());
-        while let Some(from) = pending.pop() {
-            if !region.insert(from) {
-                continue;
-            }
-            let next = self.neighbours(piece, from).into_iter();
-            match restricted.filter(|_| class.is_guard) {
-                Some(_) if class.only_captures && !starts.contains(&from) => {}
-                Some(player) if player == piece.owner => {
-                    pending.extend(next.filter(|to| !is_trap(to)));
-                }
-                Some(_) if guarded.contains(&from) => {}
-                _ => pending.extend(next),
+        let is_trap = |place: &Place| self.terrain(*place) == Terrain::Trap(piece.owner.other());
+        match restricted.filter(|_| class.is_guard) {
+            None => self.reach(piece, starts, |_, _| true),
+            Some(player) if player == piece.owner => self.reach(piece, starts, |from, to| {
+                !is_trap(&to) && (!class.only_captures || starts.contains(&from))
+            }),
+            Some(_) => {
+                let enemies = self.setup.pieces.iter().filter(|it| it.1.owner != piece.owner);
+                let beside = enemies.flat_map(|&(square, enemy)| self.neighbours(enemy, square));
+                self.up_to_traps(class, &beside.filter(is_trap).collect())
             }
         }
+    }
+
+    /// The places from the starts of a class up to the next of `traps`. Where several pieces that are
+    /// stronger than cats begin together, each but the last may be given up to open one more trap.
+    fn up_to_traps(self, class: &Class, traps: &BTreeSet<Place>) -> BTreeSet<Place> {
+        let Class { piece, ref starts, .. } = *class;
+        let (mut region, mut seen) = (BTreeSet::new(), BTreeSet::<Place>::new());
+        for &start in starts {
+            if seen.contains(&start) {
+                continue;
+            }
+            let mut own = self.reach(piece, &[start], |from, _| !traps.contains(&from));
+            seen.extend(&own);
+            let together = starts.iter().filter(|other| own.contains(other)).count();
+            for _ in (1..together).filter(|_| piece.rank > CAT) {
+                own = self.reach(piece, &[start], |from, _| {
+                    own.contains(&from) || !traps.contains(&from)
+                });
+            }
+            region.extend(own);
+        }
         region
+    }
+
+    /// The places that `piece` can get to by the steps that `allows` accepts.
+    fn reach(
+        self,
+        piece: Piece,
+        starts: &[Place],
+        allows: impl Fn(Place, Place) -> bool,
+    ) -> BTreeSet<Place> {
+        let (mut reached, mut pending) = (BTreeSet::new(), starts.to_vec());
+        while let Some(from) = pending.pop() {
+            if reached.insert(from) {
+                let next = self.neighbours(piece, from).into_iter();
+                pending.extend(next.filter(|&to| allows(from, to)));
+            }
+        }
+        reached
     }
 
     /// Whether the pieces of a class never count, win, capture or stand in an enemy's way, as long as

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::board::Terrain;
 use super::classes::{Class, Place, Places};
+use super::position::{Location, Slots};
 use crate::model::limits::{Budget, Limited};
-use crate::model::two_player::{Action, Arrival, Change, Goal, LocalGame, Player, Sum};
+use crate::model::two_player::{Action, Change, Goal, LocalGame, Player, Projection, Setting, Sum};
 
 struct Encoder<'a> {
     places: Places<'a>,
@@ -19,16 +20,16 @@ struct Encoder<'a> {
 
 pub(super) fn encode(
     places: Places<'_>,
-    arrivals: &[Arrival],
+    setting: &Setting,
     goal: &Goal,
     restricted: Option<Player>,
     budget: &Budget,
 ) -> Limited<LocalGame> {
-    let classes = places.classes(arrivals, goal, restricted);
+    let classes = places.classes(&setting.arrivals, goal, restricted);
     let occupants = vec![Vec::new(); places.outside(places.setup.ports.len())];
     let mut encoder = Encoder { places, classes, occupants, domains: Vec::new() };
     encoder.add_variables();
-    encoder.game(goal, restricted, budget)
+    encoder.game(setting, goal, restricted, budget)
 }
 
 impl Encoder<'_> {
@@ -157,7 +158,13 @@ impl Encoder<'_> {
         ways
     }
 
-    fn game(&self, goal: &Goal, restricted: Option<Player>, budget: &Budget) -> Limited<LocalGame> {
+    fn game(
+        &self,
+        setting: &Setting,
+        goal: &Goal,
+        restricted: Option<Player>,
+        budget: &Budget,
+    ) -> Limited<LocalGame> {
         let mut game = LocalGame {
             domains: self.domains.clone(),
             initial: vec![0; self.domains.len()],
@@ -171,6 +178,7 @@ impl Encoder<'_> {
                 let range = pieces.saturating_sub(most)..=usize::MAX;
                 Sum { terms: self.pieces_of(goal.player), range }
             }),
+            projection: self.projection(setting, goal),
         };
         for (index, Class { piece, starts, region, is_guard, only_captures, .. }) in
             self.classes.iter().enumerate()
@@ -207,6 +215,36 @@ impl Encoder<'_> {
             }
         }
         Ok(game)
+    }
+
+    fn projection(&self, setting: &Setting, goal: &Goal) -> Projection {
+        let slots = Slots::new(self.places.setup, setting, &[]);
+        let (variables, first_outside) = (self.domains.len(), self.places.outside(0));
+        // For each slot and each place of its region, a variable and what the piece adds to it.
+        let mut terms = BTreeMap::new();
+        for (index, slot) in slots.all.iter().enumerate() {
+            let origin = slot.origin.filter(|&port| goal.out.iter().any(|out| out.0 == port));
+            let is_own = |class: &Class| (class.piece, class.origin) == (slot.piece, origin);
+            let Some(class) = self.classes.iter().position(is_own) else { continue };
+            for &place in &self.classes[class].region {
+                let (variable, value, _) = self.count(class, [place])[0];
+                terms.insert((index, place), (variable, value));
+            }
+        }
+        Box::new(move |state| {
+            let mut position = vec![0; variables];
+            for (index, (_, location)) in slots.pieces(state).enumerate() {
+                let place = match location {
+                    Location::Square(square) => square,
+                    Location::Outside(port) => first_outside + port,
+                    Location::Captured => continue,
+                };
+                if let Some(&(variable, value)) = terms.get(&(index, place)) {
+                    position[variable] += value;
+                }
+            }
+            position
+        })
     }
 
     /// Whether a place is a trap of the enemy's beside a start of the class, and in no region of its

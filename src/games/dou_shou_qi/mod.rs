@@ -26,16 +26,17 @@ use crate::model::limits::{Budget, Limited};
 use crate::model::parts::PartReader;
 use crate::model::picture::Drawing;
 use crate::model::two_player::{
-    Arrival, GameInstance, Goal, Interface, Kind, LocalGame, Player, Setting, TwoPlayerGame,
+    GameInstance, Goal, Interface, Kind, LocalGame, Player, Setting, TwoPlayerGame,
 };
 use animals::{Piece, RANKS, Variant};
 use board::Terrain;
+pub(crate) use board::file_name;
 use classes::Places;
 pub(super) use definition::GAME;
 use play::Play;
 use position::Location;
 use setup::Setup;
-pub(crate) use setup::{MAX_SQUARES, MAX_WIDTH};
+pub(crate) use setup::{MAX_PIECES, MAX_SQUARES, MAX_WIDTH};
 
 /// Every placement of these is an initial state, so more could never be listed.
 const MAX_ANYWHERE: usize = 4;
@@ -145,12 +146,12 @@ impl TwoPlayerGame for DouShouQi {
 
     fn local(
         &self,
-        arrivals: &[Arrival],
+        setting: &Setting,
         goal: &Goal,
         restricted: Option<Player>,
         budget: &Budget,
     ) -> Limited<LocalGame> {
         let places = Places { setup: &self.setup, variant: self.variant };
-        local::encode(places, arrivals, goal, restricted, budget)
+        local::encode(places, setting, goal, restricted, budget)
     }
 }

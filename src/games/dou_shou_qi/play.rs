@@ -20,7 +20,7 @@ pub(super) const FEW: usize = 16;
 /// Where a piece can go from one location on an empty board.
 #[derive(Clone, Copy, Default)]
 struct Steps {
-    to: [u16; 4],
+    to: [u32; 4],
     /// For each step, a bit for each rank that it can capture there.
     capturable_ranks: [u16; 4],
     /// For each leap, the difference between the numbers of two squares on its way; else 0.
@@ -67,7 +67,7 @@ impl Play {
         let mut steps = Steps::default();
         let mut add = |to: usize, stride: isize, wet: bool| {
             let at = usize::from(steps.len);
-            steps.to[at] = to as u16;
+            steps.to[at] = to as u32;
             steps.capturable_ranks[at] =
                 board.squares.get(to).map_or(0, |&onto| self.capturable_ranks(piece, wet, onto));
             steps.stride[at] = stride as i16;
@@ -76,6 +76,8 @@ impl Play {
         match self.slots.location(from) {
             Location::Captured => {}
             Location::Outside(port) => add(ports[port].square, 0, false),
+            Location::Square(from)
+                if board.squares[from] == Terrain::Water && piece.rank != RAT => {}
             Location::Square(from) => {
                 for way in DIRECTIONS {
                     let leaps = match (piece.rank, self.variant.tiger_leaps) {
@@ -132,30 +134,30 @@ impl Play {
 
     /// Whether the piece in `slot`, which is outside a port, may come in. Of equal pieces only the
     /// first does, and a piece that has yet to arrive does not.
-    fn may_enter(&self, state: &[u64], at: &[u16], slot: usize) -> bool {
+    fn may_enter(&self, state: &[u64], at: &[u32], slot: usize) -> bool {
         let alike = self.slots.all[slot].alike.clone();
         if slot > alike.start && at[slot - 1] == at[slot] {
             return false;
         } else if !is_waiting(state) || to_move(state) != self.turns.claimant {
             return true;
         }
-        let here = Some(self.slots.location(at[slot].into()));
+        let here = Some(self.slots.location(at[slot] as usize));
         let late = self.slots.all[alike.clone()].iter().filter(|other| other.start == here);
         at[alike].iter().filter(|&&other| other == at[slot]).count() > late.count()
     }
 
     #[inline(always)]
-    fn moves_of(&self, state: &[u64], at: &mut [u16], out: &mut Successors) {
+    fn moves_of(&self, state: &[u64], at: &mut [u32], out: &mut Successors) {
         let slots = &self.slots;
-        let captured = slots.captured as u16;
+        let captured = slots.captured as u32;
         for (slot, at) in at.iter_mut().enumerate() {
-            *at = slots.get(state, slot) as u16;
+            *at = slots.get(state, slot) as u32;
         }
         let at = &*at;
         let own = self.sides[to_move(state) as usize].clone();
         // Only the player who has just moved can have won.
         let mut others = self.sides[to_move(state).other() as usize].clone();
-        if others.any(|slot| self.steps[slot][usize::from(at[slot])].wins)
+        if others.any(|slot| self.steps[slot][at[slot] as usize].wins)
             || (self.setup.ports.is_empty() && at[own.clone()].iter().all(|&at| at == captured))
         {
             return;
@@ -166,7 +168,7 @@ impl Play {
             if from > captured && !self.may_enter(state, at, slot) {
                 continue;
             }
-            let steps = &self.steps[slot][usize::from(from)];
+            let steps = &self.steps[slot][from as usize];
             for step in 0..usize::from(steps.len) {
                 let (to, stride) = (steps.to[step], steps.stride[step]);
                 if stride != 0 && is_blocked(at, from, to, stride) {
@@ -179,8 +181,8 @@ impl Play {
                 }) {
                     continue;
                 }
-                let next = advance(out, encode(slot, to.into()), state);
-                slots.relocate(next, slot, to.into());
+                let next = advance(out, encode(slot, to as usize), state);
+                slots.relocate(next, slot, to as usize);
                 if let Some(victim) = victim {
                     slots.relocate(next, victim, slots.captured);
                 }
@@ -226,14 +228,15 @@ fn reversed(table: &[Steps]) -> Arc<[Vec<Origin>]> {
     for (from, steps) in (0..).zip(table) {
         for step in 0..usize::from(steps.len) {
             let (stride, capturable_ranks) = (steps.stride[step], steps.capturable_ranks[step]);
-            origins[usize::from(steps.to[step])].push(Origin { from, stride, capturable_ranks });
+            origins[steps.to[step] as usize].push(Origin { from, stride, capturable_ranks });
         }
     }
     origins.into()
 }
 
-pub(super) fn is_blocked(at: &[u16], from: u16, to: u16, stride: i16) -> bool {
-    let way = std::iter::successors(Some(from), |square| Some(square.wrapping_add_signed(stride)));
+pub(super) fn is_blocked(at: &[u32], from: u32, to: u32, stride: i16) -> bool {
+    let way =
+        std::iter::successors(Some(from), |square| Some(square.wrapping_add_signed(stride.into())));
     way.skip(1).take_while(|&square| square != to).any(|square| at.contains(&square))
 }
 

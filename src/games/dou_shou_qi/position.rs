@@ -6,9 +6,12 @@
 use std::ops::Range;
 
 use super::animals::Piece;
-use super::setup::Setup;
+use super::setup::{MAX_SQUARES, Setup};
 use crate::model::moves::{Move, State};
 use crate::model::two_player::{FLAG_BITS, Setting};
+
+/// The bits of a move that hold the number of a location. The others hold the slot.
+const LOCATION_BITS: u32 = MAX_SQUARES.ilog2() + 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Location {
@@ -144,9 +147,9 @@ impl Slots {
 /// port, it is the first that moves.
 #[inline]
 pub(super) fn encode(slot: usize, to: usize) -> Move {
-    (slot << 16 | to) as Move
+    (slot << LOCATION_BITS | to) as Move
 }
 
 pub(super) fn decode(action: Move) -> (usize, usize) {
-    (action as usize >> 16, action as usize & 0xffff)
+    (action as usize >> LOCATION_BITS, action as usize % (1 << LOCATION_BITS))
 }

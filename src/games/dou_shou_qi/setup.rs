@@ -9,9 +9,10 @@ use super::board::{Terrain, TerrainMap};
 use crate::format::{Item, Place, Result, Table, Word, same_keyword};
 use crate::model::parts::{Part, PartReader};
 
-pub(crate) const MAX_WIDTH: usize = 256;
-pub(crate) const MAX_SQUARES: usize = 50_000;
-const MAX_PIECES: usize = 4096;
+/// The last file is `zz`.
+pub(crate) const MAX_WIDTH: usize = 702;
+pub(crate) const MAX_SQUARES: usize = 500_000;
+pub(crate) const MAX_PIECES: usize = 4096;
 const MAX_PORTS: usize = 16;
 
 const STANDARD: &str = "

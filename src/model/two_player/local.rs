@@ -5,6 +5,12 @@
 
 use std::ops::RangeInclusive;
 
+/// The value of each variable.
+pub(crate) type Position = Vec<usize>;
+
+/// The position of a state of the true game. Pieces that the local game leaves out are dropped.
+pub(crate) type Projection = Box<dyn Fn(&[u64]) -> Position>;
+
 /// The variable must have the value `from`, and gets the value `to`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Change {
@@ -28,6 +34,15 @@ pub(crate) struct Action {
 }
 
 impl Action {
+    /// The position after the action, if it can be taken.
+    pub fn applied(&self, position: &[usize]) -> Option<Position> {
+        self.changes.iter().all(|change| position[change.variable] == change.from).then(|| {
+            let mut next = position.to_vec();
+            self.changes.iter().for_each(|change| next[change.variable] = change.to);
+            next
+        })
+    }
+
     pub fn reversed(&self) -> Self {
         Self { changes: self.changes.iter().map(|change| change.reversed()).collect(), ..*self }
     }
@@ -44,7 +59,7 @@ pub(crate) struct LocalGame {
     /// The number of values of each variable. Variables that an action touches should be close.
     pub domains: Vec<usize>,
     /// The initial position, without the claimant's arrivals.
-    pub initial: Vec<usize>,
+    pub initial: Position,
     /// The claimant's arrivals, each as the variable to which it adds 1.
     pub arrivals: Vec<usize>,
     /// Each player's moves.
@@ -55,4 +70,5 @@ pub(crate) struct LocalGame {
     pub goal: Option<Vec<Sum>>,
     /// The claimant has lost once a position does not meet this. The sum never rises.
     pub survivors: Option<Sum>,
+    pub projection: Projection,
 }

@@ -12,7 +12,7 @@ mod turns;
 
 pub(crate) use goal::Goal;
 pub(crate) use interface::{Assumptions, Interface, PortAccess, PortCounts, WIN};
-pub(crate) use local::{Action, Change, LocalGame, Sum};
+pub(crate) use local::{Action, Change, LocalGame, Position, Projection, Sum};
 pub(crate) use setting::{Arrival, Setting};
 pub(crate) use turns::{
     ARRIVE, FLAG_BITS, Illegal, PASS, Stuck, Turns, advance, is_waiting, to_move, turn_passed,
@@ -134,7 +134,7 @@ pub(crate) trait TwoPlayerGame: Send + Sync {
     /// which asks either for a win or for pieces at exits.
     fn local(
         &self,
-        _arrivals: &[Arrival],
+        _setting: &Setting,
         _goal: &Goal,
         _restricted: Option<Player>,
         _budget: &Budget,

@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::recorder::{Playable, Recorder};
 use super::{InitialPosition, Opening, PageSink, Purpose, RecordedStrategy, Recording};
-use crate::behaviour::outcomes::{Outcomes, Row, amounts};
+use crate::behaviour::outcomes::{Outcomes, Row, SymbolicSolver, amounts};
 use crate::claims::{Evidence, Judgement};
 use crate::engines::initial;
-use crate::engines::retrograde::{Arena, Solution};
+use crate::engines::retrograde::{Arena, Strategy};
 use crate::model::limits::{Budget, Limited};
 use crate::model::moves::{Move, State};
 use crate::model::scene::Scene;
@@ -95,20 +95,37 @@ impl RowSolver<'_> {
         let (player, arrivals) = (assumptions.player, assumptions.arrivals(&row.arrivals));
         let instance = (assumptions.setting(interface, arrivals, exits, player.other()), 0);
         let game = self.game.instance(&instance.0, 0);
-        let is_searched = !assumptions.by_parts && !amounts(interface, assumptions).is_empty();
-        let Some(forced) = row.forced.as_ref().filter(|_| is_searched) else {
-            let from = initial::first(&*game, 0, budget, |_| true)?;
-            let play = |from| Play { instance, from, moves: Vec::new(), strategy: None };
-            return Ok(Vec::from_iter(from.map(play)));
+        let bare = |game: &dyn GameInstance| {
+            let from = initial::first(game, 0, budget, |_| true)?;
+            let instance = instance.clone();
+            Ok(Vec::from_iter(from.map(|from| Play {
+                instance,
+                from,
+                moves: Vec::new(),
+                strategy: None,
+            })))
         };
-        let arena = Arena::new(game, budget)?;
-        let play = |score: &Vec<usize>| {
+        let has_amounts = !amounts(interface, assumptions).is_empty();
+        let Some(forced) = row.forced.as_ref().filter(|_| has_amounts) else {
+            return bare(&*game);
+        };
+        let goals = forced.from_all.iter().map(|score| {
             let (mut score, is_forced) = (score.clone(), score.iter().any(|&amount| amount > 0));
             score[0] += usize::from(!is_forced);
-            let out = exits.iter().zip(&score).map(|(&(port, _), &count)| (port, count));
-            let out = out.filter(|&(_, count)| count > 0).collect();
-            let win = score.get(exits.len()) == Some(&1);
-            let goal = Goal { player, counted: assumptions.counted, out, win, losing: None };
+            (Goal::of_score(interface, assumptions, &score), is_forced)
+        });
+        let mut plays = Vec::new();
+        if assumptions.by_parts {
+            let mut solver = SymbolicSolver::new(self.game, budget);
+            for (goal, is_forced) in goals {
+                let winner = if is_forced { player } else { player.other() };
+                let strategy = solver.strategy((&instance.0, &*game), &goal, winner, self.room)?;
+                plays.extend(strategy.map(|strategy| self.play(&instance, &goal, strategy)));
+            }
+            return if plays.is_empty() { bare(&*game) } else { Ok(plays) };
+        }
+        let arena = Arena::new(game, budget)?;
+        for (goal, is_forced) in goals {
             let solution = arena.solve(&goal, budget)?;
             // Play is easiest to follow if the pieces are there, and their player moves first.
             let awkwardness = |&id: &u32| {
@@ -116,9 +133,9 @@ impl RowSolver<'_> {
             };
             let fitting = (0..arena.initial).filter(|&id| solution.wins(id) == is_forced);
             let first = fitting.min_by_key(awkwardness).expect("the row was found in this arena");
-            self.play(&instance, &goal, &solution, first)
-        };
-        forced.from_all.iter().map(play).collect()
+            plays.push(self.play(&instance, &goal, solution.strategy(&[first], budget)?));
+        }
+        Ok(plays)
     }
 
     /// The longest win of either player, or else a defence that draws.
@@ -133,18 +150,11 @@ impl RowSolver<'_> {
         let choices = (0..arena.initial).flat_map(|id| [(id, 0), (id, 1)]);
         let longest = choices.rev().max_by_key(|&(id, side)| solutions[side].turns(id));
         let (first, side) = longest.expect("a game has an initial state");
-        self.play(&instance, &goals[side], &solutions[side], first)
+        Ok(self.play(&instance, &goals[side], solutions[side].strategy(&[first], self.budget)?))
     }
 
-    fn play(
-        &self,
-        instance: &(Setting, usize),
-        goal: &Goal,
-        solution: &Solution<'_>,
-        first: u32,
-    ) -> Limited<Play> {
-        let (interface, strategy) =
-            (self.game.interface(), solution.strategy(&[first], self.budget)?);
+    fn play(&self, instance: &(Setting, usize), goal: &Goal, strategy: Strategy) -> Play {
+        let interface = self.game.interface();
         let (player, result) = (interface.title(goal.player), goal.describe(interface));
         let title = match strategy.owner == goal.player {
             true => format!("{player} forces {result}"),
@@ -152,7 +162,7 @@ impl RowSolver<'_> {
         };
         let (from, moves) = strategy.line;
         let earliest = strategy.moves.into_iter().take(self.room).collect();
-        Ok(Play { instance: instance.clone(), from, moves, strategy: Some((title, earliest)) })
+        Play { instance: instance.clone(), from, moves, strategy: Some((title, earliest)) }
     }
 }
 
