@@ -91,6 +91,8 @@ pub(crate) struct Explorer<'a> {
     pub used: Vec<Engine>,
     /// How many states `auto` lets the explicit engine count before it tries another.
     countable: u64,
+    /// Whether the game is a constraint graph, or a restriction of one.
+    is_constraint_graph: bool,
 }
 
 impl<'a> Explorer<'a> {
@@ -104,6 +106,7 @@ impl<'a> Explorer<'a> {
             } else {
                 COUNTABLE_ENCODED
             },
+            is_constraint_graph: explicit.is_bit_sliced(),
             choice: if game.guarded_system().is_some() { choice } else { Engine::Explicit },
             budget: budget.clone(),
             explicit,
@@ -123,7 +126,7 @@ impl<'a> Explorer<'a> {
     ) -> T {
         let mut explorer = Explorer::new(system, self.choice, &self.budget);
         if self.explicit.is_bit_sliced() && !explorer.explicit.is_bit_sliced() {
-            explorer.countable = LONG_TRIAL;
+            (explorer.countable, explorer.is_constraint_graph) = (LONG_TRIAL, true);
         }
         explorer.used = std::mem::take(&mut self.used);
         let answer = ask(&mut explorer);
@@ -309,7 +312,7 @@ impl<'a> Explorer<'a> {
         let is_large =
             |it: &GuardedSystem| it.parts.is_empty() && it.variables.len() > MANY_VARIABLES;
         if !self.game.guarded_system().is_some_and(is_large)
-            || self.countable != COUNTABLE_ENCODED
+            || self.is_constraint_graph
             || self.explicit.external.is_some()
             || self.has_tiny_graph(start)?
         {

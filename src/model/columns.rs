@@ -19,10 +19,15 @@ pub(crate) fn place(picture: &Word, line: &str, word: &str) -> Place {
 
 /// The rows with their words in columns, and no line break after the last.
 pub(crate) fn aligned(rows: &[Vec<impl AsRef<str>>]) -> String {
+    aligned_within(rows, MAX_WIDTH)
+}
+
+/// The same, with columns that are as wide as their widest word, but at most `max_width`.
+pub(crate) fn aligned_within(rows: &[Vec<impl AsRef<str>>], max_width: usize) -> String {
     let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
     for row in rows {
         for (width, word) in widths.iter_mut().zip(row) {
-            *width = word.as_ref().width().min(MAX_WIDTH).max(*width);
+            *width = word.as_ref().width().min(max_width).max(*width);
         }
     }
     let lines = rows.iter().map(|row| {

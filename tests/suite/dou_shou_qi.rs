@@ -322,8 +322,9 @@ fn no_lion_leaps_out_of_a_crossing() {
 #[test]
 fn large_boards_are_read_and_those_beyond_the_limit_are_refused() {
     let folder = Folder::new();
-    let formula =
-        |clauses| format!("p cnf 3 {clauses}\n{}", "1 -2 3 0\n-1 2 3 0\n".repeat(clauses / 2));
+    let formula = |clauses: usize| {
+        format!("p cnf 3 {clauses}\n{}", "1 -2 3 0\n-1 2 3 0\n".repeat(clauses / 2))
+    };
     let board = reduced(&folder.write("f.cnf", formula(4)));
     assert!(board.len() * board[0].len() > 1 << 16);
     let (source, out) = (folder.write("g.cnf", formula(200)), folder.path("g.toml"));

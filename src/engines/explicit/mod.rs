@@ -25,7 +25,6 @@ mod witness;
 
 use std::ops::ControlFlow;
 use std::rc::Rc;
-use std::sync::Mutex;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -37,12 +36,11 @@ use super::question::{Backend, Counts, Query, Run, Variant};
 use crate::model::condition::Condition;
 use crate::model::constraint_graph::ConstraintGraph;
 use crate::model::limits::{Budget, Limited, Stop};
-use crate::model::moves::{Move, State, Successors, TransitionSystem};
+use crate::model::moves::{Move, State, TransitionSystem};
 use crate::model::numbering::Numbering;
 use encoded::EncodedSearch;
 use frontier::Counters;
 pub(crate) use graph::{Arc, Arcs, StateGraph};
-use incremental::IncrementalMoves;
 use kernel::Kernel;
 pub(crate) use store::StateStore;
 use witness::Witnesses;
@@ -63,6 +61,8 @@ pub(super) struct Explicit<'a> {
     game: &'a dyn TransitionSystem,
     /// The game as a constraint graph, if it fits the bit-sliced kernel.
     fitted: Option<Rc<ConstraintGraph>>,
+    /// The same graph, if it is wide.
+    wide: Option<Rc<ConstraintGraph>>,
     /// If it is set, it finds the counts and the port orders.
     pub external: Option<&'a ExternalSearch>,
     starts: FxHashMap<usize, StartCache>,
@@ -85,7 +85,8 @@ struct StartCache {
 impl<'a> Explicit<'a> {
     pub fn new(game: &'a dyn TransitionSystem) -> Self {
         let fitted = game.guarded_system().and_then(fit::constraint_graph).map(Rc::new);
-        Self { game, fitted, external: None, starts: FxHashMap::default(), graph: None }
+        let wide = fitted.clone().filter(|graph| graph.edges.len() > WIDE_EDGES);
+        Self { game, fitted, wide, external: None, starts: FxHashMap::default(), graph: None }
     }
 
     /// Whether the search that counts the states finds the variants too, at little extra cost.
@@ -131,10 +132,10 @@ impl<'a> Explicit<'a> {
         let witnesses = match self.graph.take().filter(|(kept, _)| *kept == start) {
             Some((_, witnesses)) => witnesses,
             None => {
-                let wide = self.fitted.clone().filter(|graph| graph.edges.len() > WIDE_EDGES);
+                let wide = self.wide.clone();
                 let cache = self.cache(start, budget)?;
                 let graph = match wide {
-                    Some(wide) => incremental_graph(&wide, &cache.initial, budget)?,
+                    Some(wide) => incremental::state_graph(&wide, &cache.initial, budget)?,
                     None => StateGraph::build(game, &cache.initial, budget)?,
                 };
                 let size = (graph.len() as u64, graph.arcs.count() as u64);
@@ -163,9 +164,7 @@ impl<'a> Explicit<'a> {
         budget: &Budget,
     ) -> Limited<Option<Rc<ConstraintGraph>>> {
         let fitted = self.fitted.clone();
-        let is_wide = |graph: &&ConstraintGraph| graph.edges.len() > WIDE_EDGES;
-        let Some(wide) = fitted.as_deref().filter(is_wide).filter(|_| self.external.is_none())
-        else {
+        let Some(wide) = self.wide.clone().filter(|_| self.external.is_none()) else {
             return Ok(fitted);
         };
         let trial = (WIDE_TRIAL_WORDS / wide.words()).max(2 * wide.edges.len());
@@ -219,20 +218,6 @@ impl<'a> Explicit<'a> {
     }
 }
 
-fn incremental_graph(
-    graph: &ConstraintGraph,
-    initial: &[u64],
-    budget: &Budget,
-) -> Limited<StateGraph> {
-    let of_thread = |_| Mutex::new(IncrementalMoves::new(graph, &initial[..graph.words()]));
-    let by_thread: Vec<_> = (0..rayon::current_num_threads()).map(of_thread).collect();
-    let moves = |state: &[u64], out: &mut Successors| {
-        let own = &by_thread[rayon::current_thread_index().unwrap_or(0)];
-        own.lock().expect("no holder of the lock panics").moves(state, out);
-    };
-    StateGraph::explore(graph.words(), initial, &moves, budget)
-}
-
 /// The numbers of states and of transitions of a game that is no constraint graph.
 fn count(game: &dyn TransitionSystem, initial: &[u64], budget: &Budget) -> Limited<(u64, u64)> {
     if let Some(system) = game.guarded_system() {
@@ -251,6 +236,20 @@ fn count(game: &dyn TransitionSystem, initial: &[u64], budget: &Budget) -> Limit
         }
     }
     search::count(game, initial, budget)
+}
+
+/// The numbers of states and of transitions of a constraint graph, first by the kernel and then by
+/// the search for wide graphs. [`Explicit`] would choose only one of the two.
+#[cfg(test)]
+pub(crate) fn counts_by_both_searches(
+    game: &dyn TransitionSystem,
+    budget: &Budget,
+) -> Limited<[(u64, u64); 2]> {
+    let graph = Explicit::new(game).fitted.expect("it is a constraint graph");
+    let initial = initial::all(game, 0, budget)?;
+    let by_kernel = frontier::count(&Kernel::new(&graph, &initial), &initial, budget)?;
+    let states = incremental::state_graph(&graph, &initial, budget)?;
+    Ok([by_kernel, (states.len() as u64, states.arcs.count() as u64)])
 }
 
 /// Calls `ask` with the game as the external search sees it: in bit-sliced records, if it can be.

@@ -1,9 +1,8 @@
 //! Text pictures: rows of words with spaces between them.
 
-use unicode_width::UnicodeWidthStr;
-
 use super::Spot;
 use crate::format::{Error, Place, Result, Word};
+use crate::model::columns::aligned_within;
 
 /// The lines of a string, each with its own place in the file where that can be told.
 pub(crate) fn lines(text: &Word) -> Vec<Word> {
@@ -86,15 +85,5 @@ pub(crate) fn number(what: &str, digits: &str, least: u32, most: u32) -> Result<
 
 /// Rows of words as lines, with each column as wide as its widest word.
 pub(crate) fn aligned(rows: &[Vec<String>]) -> String {
-    let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
-    for row in rows {
-        widths.iter_mut().zip(row).for_each(|(width, word)| *width = word.width().max(*width));
-    }
-    let line = |row: &Vec<String>| {
-        let padded = |(word, width): (&String, &usize)| {
-            format!("{word}{}", " ".repeat(width + 1 - word.width()))
-        };
-        row.iter().zip(&widths).map(padded).collect::<String>().trim_end().to_owned()
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+    aligned_within(rows, usize::MAX)
 }

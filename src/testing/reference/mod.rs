@@ -12,6 +12,8 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
+use crate::engines::explicit;
+use crate::model::limits::Budget;
 use crate::{Engine, Gadget, Options};
 use generate::{GraphFamily, Spec};
 use plain::{Diagram, Space};
@@ -186,6 +188,10 @@ fn check(seed: u64, family: GraphFamily, least: usize) -> Option<()> {
         Gadget::parse(&text, &path).unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
 
     let counts = json!([space.initial, space.states.len(), space.arcs.iter().flatten().count()]);
+    let (game, budget) = (gadget.rules.moves().unwrap(), Budget::new(None, None, None, None));
+    for (states, transitions) in explicit::counts_by_both_searches(game, &budget).unwrap() {
+        assert_eq!(json!([space.initial, states, transitions]), counts, "seed {seed}\n{text}");
+    }
     let diagram = space.diagram(0..space.initial);
     for &(name, engine) in Engine::KEYWORDS {
         let context = format!("seed {seed}, engine {name}\n{text}");
