@@ -36,13 +36,13 @@ const TRAPPED_LION: u8 = b'l';
 /// Each gadget, with a bound on the moves by which Red gets through it or captures a piece in it,
 /// from any position in which he can get through. A test holds the bounds against the engine.
 const GADGETS: [(&str, usize); 7] = [
-    ("protected_and", 1),
-    ("protected_or", 1),
-    ("protected_fanout", 1),
-    ("protected_choice", 1),
-    ("protected_variable", 1),
-    ("protected_target", 1),
-    ("crossing", 1),
+    ("protected_and", 13),
+    ("protected_or", 47),
+    ("protected_fanout", 89),
+    ("protected_choice", 27),
+    ("protected_variable", 6),
+    ("protected_target", 16),
+    ("crossing", 29),
 ];
 
 /// A file and a rank, both from 0.

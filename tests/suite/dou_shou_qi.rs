@@ -279,10 +279,10 @@ fn red_wins(circuit: &[(&str, Vec<Option<usize>>)], taken: [u64; 2]) -> bool {
 #[test]
 fn boards_are_wired_as_their_formulas() {
     let (mut rng, folder, mut seen) = (Rng::with_seed(1), Folder::new(), BTreeSet::new());
-    for _ in 0..40 {
+    for _ in 0..60 {
         let mut literal = |variable: i32| [variable, -variable, 0][rng.usize(..5) / 2];
-        let clauses = [(); 3].map(|()| [literal(1), literal(2)]);
-        let clauses = &clauses[..rng.usize(1..=3)];
+        let clauses = [(); 4].map(|()| [literal(1), literal(2)]);
+        let clauses = &clauses[..rng.usize(1..=4)];
         let is_universal = rng.bool();
         let mut text = format!(
             "p cnf 2 {}\n{} 1 0\ne 2 0\n",
@@ -325,7 +325,7 @@ fn large_boards_are_read_and_those_beyond_the_limit_are_refused() {
     let formula = |clauses: usize| {
         format!("p cnf 3 {clauses}\n{}", "1 -2 3 0\n-1 2 3 0\n".repeat(clauses / 2))
     };
-    let board = reduced(&folder.write("f.cnf", formula(4)));
+    let board = reduced(&folder.write("f.cnf", formula(8)));
     assert!(board.len() * board[0].len() > 1 << 16);
     let (source, out) = (folder.write("g.cnf", formula(200)), folder.path("g.toml"));
     explore(&["reduce", &source, "--to", "dou-shou-qi", "-o", &out]).exits(3).complains("500,000");

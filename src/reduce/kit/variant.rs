@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::format::rule_file::{RuleFile, is_path, is_same_game};
-use crate::format::{Item, Result, Source, Table, Word, counted};
+use crate::format::{Error, Item, Result, Source, Table, Word, counted};
 use crate::games::{Gadget, Game, GameKind, Rules};
 use crate::model::board::writer::{BoardWriter, Renaming};
 use crate::model::board::{Board, Grid, Side, Spot, Turn};
@@ -33,6 +33,9 @@ impl Assembler {
     pub fn new(wire: &Word) -> Result<Self> {
         let file = Table::parse(&wire.open()?)?;
         let (definition, header) = Game::of(&file)?;
+        if matches!(definition.kind, GameKind::Motion) {
+            return Err(without_signal_ports(wire));
+        }
         let writer = definition.syntax.board_writer.as_ref().ok_or_else(|| {
             wire.error(format!("there can be no kit for `{}`", header.game))
                 .help("a kit needs a rule file, or a game that is filled in on a board")
@@ -70,6 +73,11 @@ impl Assembler {
     pub fn without_parts(&self, parts: &str, renaming: &Renaming) -> Result<String> {
         (self.writer.without_parts)(&Table::parse(&self.gadget(parts))?, renaming)
     }
+}
+
+fn without_signal_ports(gadget: &Word) -> Error {
+    let error = gadget.error(format!("`{}` has agent ports", gadget.text));
+    error.help("a kit needs signal ports, which are listed under `ports`")
 }
 
 #[derive(Clone)]
@@ -190,10 +198,7 @@ impl Variant {
             Rules::Moves(game) => {
                 (Port::of_moves(&**game, &table)?, "an input begins out, and an output begins in")
             }
-            _ => {
-                let error = gadget.error(format!("`{file}` has agent ports"));
-                return Err(error.help("a kit needs signal ports, which are listed under `ports`"));
-            }
+            _ => return Err(without_signal_ports(gadget)),
         };
         let count = |flow| ports.iter().filter(|port| port.flow == flow).count();
         let [inputs, outputs] = role.arity(assembler.has_moves);
