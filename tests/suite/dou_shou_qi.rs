@@ -351,6 +351,15 @@ fn a_verdict_by_diagrams_has_a_line_that_replays() {
     explore(&command).exits(0).prints("all legal");
 }
 
+#[test]
+#[ignore = "takes twenty seconds and 2 GB"]
+fn red_is_faster_than_the_slow_way_on_the_smallest_board() {
+    let folder = Folder::new();
+    let (source, board) = (folder.write("f.cnf", "p cnf 0 0\n"), folder.path("b.toml"));
+    explore(&["reduce", &source, "--to", "dou-shou-qi", "-o", &board]).exits(0);
+    explore(&["solve", &board]).exits(0).prints("): solvable");
+}
+
 /// The slow way is cut off, and a port takes the place of the target.
 #[test]
 #[ignore = "takes a second"]
