@@ -10,7 +10,7 @@ import { address, errors, folder, newTab, root, run } from "./browser.js";
 
 /**
  * Runs in the page, and returns what is wrong with it.
- * @param {{claims: {checks: Record<string, unknown>, verdict: string, witness?: string[]}[], assumes?: string, outcomes?: unknown[]}} report
+ * @param {{claims: {checks: Record<string, unknown>, verdict: string, witness?: string[]}[], outcomes?: unknown[]}} report
  */
 function faultsOfPage(report) {
   /** @param {string} selector */
@@ -60,7 +60,7 @@ function faultsOfPage(report) {
   for (const row of all("tr:has(td)")) {
     const [button, solutions] = [row.querySelector("button"), row.querySelector('[data-column="solutions"]')];
     expect(button || solutions?.textContent === "0", `the row ${row.textContent} is dead`);
-    if (report.outcomes && !report.assumes) expect(page.tours[button?.dataset.tour ?? ""]?.title, `the row ${row.textContent} has no strategy`);
+    if (report.outcomes) expect(page.tours[button?.dataset.tour ?? ""]?.title, `the row ${row.textContent} has no strategy`);
   }
   return faults;
 }

@@ -350,7 +350,7 @@ fn boards_name_what_they_show() {
     );
     assert!(shown("dou_shou_qi/one_way_channel", "gadget").contains("black_edge_protector"));
     assert!(shown("gadgets/rummikub/and.toml", "ports").contains("a added"));
-    assert!(
-        written("a.svg", &["gadgets/mahjong/choice.toml", "--view", "gadget"]).contains("#c8ccd1")
-    );
+    for with_grey_tile in ["mahjong/choice", "mahjong/choice_and"] {
+        assert!(written("a.svg", &[with_grey_tile, "--view", "gadget"]).contains("#c8ccd1"));
+    }
 }

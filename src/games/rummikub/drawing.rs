@@ -1,4 +1,4 @@
-//! Rummikub tables for the terminal and as pictures: a meld to a row.
+//! Rummikub tables for the terminal and as pictures.
 
 use super::Rummikub;
 use super::tiles::Tile;
@@ -6,6 +6,9 @@ use crate::model::picture::{Colour, Label, Picture, Shape, pen, point};
 
 const PAINTS: [Colour; 6] =
     [Colour::INK, Colour::BLUE, Colour::RED, Colour(0xd97706), Colour(0x1a7f37), Colour(0x8250df)];
+
+/// In a picture, melds share a row as long as it stays within this many tiles.
+const ROW_LENGTH: f64 = 11.0;
 
 /// The rows of the table with no caption, and then the tiles beside it with theirs.
 fn rows(game: &Rummikub, solution: Option<&[bool]>) -> Vec<(String, Vec<Tile>)> {
@@ -58,15 +61,18 @@ pub(super) fn picture(game: &Rummikub, solution: Option<&[bool]>) -> Picture {
         }
         rows.retain(|(_, tiles)| !tiles.is_empty());
     }
-    for (row, (caption, tiles)) in rows.into_iter().enumerate() {
-        let y = 46.0 * row as f64;
+    let (mut y, mut first) = (0.0, 0.0);
+    for (caption, tiles) in rows {
+        if first > 0.0 && (!caption.is_empty() || first + tiles.len() as f64 > ROW_LENGTH) {
+            (y, first) = (y + 48.0, 0.0);
+        }
         if !caption.is_empty() {
             let width = Label::from(caption.as_str()).width(13.0);
-            picture.add(Shape::name(point(-24.0 - width / 2.0, y), &caption, 13.0, Colour::BLUE));
+            picture.add(Shape::name(point(-22.0 - 0.6 * width, y), &caption, 13.0, Colour::BLUE));
         }
         let edge = if caption.is_empty() { pen(Colour::GREY, 1.0) } else { pen(Colour::BLUE, 1.6) };
-        for (column, tile) in tiles.into_iter().enumerate() {
-            let (centre, size) = (point(33.0 * column as f64, y), point(30.0, 40.0));
+        for (column, &tile) in tiles.iter().enumerate() {
+            let (centre, size) = (point(33.0 * (first + column as f64), y), point(30.0, 40.0));
             picture.add(Shape::Rectangle {
                 centre,
                 size,
@@ -84,6 +90,7 @@ pub(super) fn picture(game: &Rummikub, solution: Option<&[bool]>) -> Picture {
                 Tile::Joker => Shape::text(centre, "J", 17.0, Colour::GREY),
             });
         }
+        first += tiles.len() as f64 + 0.6;
     }
     picture
 }

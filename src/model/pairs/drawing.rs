@@ -23,7 +23,9 @@ const NAMED_FILLS: [(&[&str], u32); 6] = [
 /// Beside tiles that have named colours, the others have this one, so that none takes a wrong name.
 const IVORY: u32 = 0xfffdf5;
 
+/// The label of a part's tile begins with the name of the part, which does not count.
 fn named_fill(label: &str) -> Option<u32> {
+    let label = label.rsplit('.').next()?;
     NAMED_FILLS.iter().find(|(names, _)| names.contains(&label)).map(|&(_, fill)| fill)
 }
 

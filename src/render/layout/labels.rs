@@ -11,6 +11,8 @@ const STEP: f64 = 5.0;
 /// With more links than this, labels avoid only nodes and each other.
 const MOST_SAMPLED: usize = 3_000;
 const MOST_SAMPLES: f64 = 120.0;
+/// Text can still be read across a line, but not across other text, so that costs this much more.
+const LABEL_WEIGHT: f64 = 8.0;
 
 /// The middle of each link's label, and of each vertex's.
 #[derive(Clone)]
@@ -64,10 +66,14 @@ impl SpatialIndex {
         }
     }
 
-    /// The area of obstacles under `obstacle`, apart from those of `spared`.
+    /// The weighted area of obstacles under `obstacle`, apart from those of `spared`.
     fn covered(&self, obstacle: Obstacle, spared: Option<Owner>) -> f64 {
         let near = obstacle.cells().filter_map(|cell| self.0.get(&cell)).flatten();
-        near.filter(|other| Some(other.owner) != spared).map(|&other| obstacle.overlap(other)).sum()
+        let cost = |&other: &Obstacle| match other.owner {
+            Owner::Label(_) => LABEL_WEIGHT * obstacle.overlap(other),
+            Owner::Node | Owner::Link(_) => obstacle.overlap(other),
+        };
+        near.filter(|other| Some(other.owner) != spared).map(cost).sum()
     }
 }
 

@@ -4,6 +4,8 @@
 
 /** The least size of text on the screen, in pixels. */
 const LEAST_TEXT = 11.05;
+/** The height of a line, for text of size 1. A browser rounds the measured height of tiny text, and may make it too small. */
+const LINE_HEIGHT = 1.4;
 /** A picture that is fitted grows by at most this factor. */
 const MOST_FITTED = 1.25;
 const ZOOM_STEP = 1.5;
@@ -72,7 +74,7 @@ function keepLegible(svg, scale, mostEnlarged) {
     let transform;
     if (box) {
       const [middleX, middleY, width] = [box.x + box.width / 2, box.y + box.height / 2, growth * box.width];
-      const [x, y] = [within(middleX, width, bounds.x - margin, bounds.width + 2 * margin), within(middleY, growth * box.height, bounds.y, bounds.height)];
+      const [x, y] = [within(middleX, width, bounds.x - margin, bounds.width + 2 * margin), within(middleY, Math.max(growth * box.height, LINE_HEIGHT * least), bounds.y, bounds.height)];
       const line = Math.floor(y / least);
       const near = [line - 1, line, line + 1].flatMap((other) => lines.get(other) ?? []);
       const covers = () => near.some((it) => Math.abs(it.y - y) < 0.9 * least && Math.abs(it.x - x) < (it.width + width) / 2 + 0.1 * least);
