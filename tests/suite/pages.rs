@@ -138,7 +138,11 @@ fn compiled(folder: &Folder, name: &str) -> String {
 fn latex_compiles_by_itself_and_inside_a_paper() {
     let folder = Folder::new();
     for (name, arguments, expected) in [
-        ("diagram", &[HALF_CROSSOVER, "--start", "straight"][..], "A red box is a dead end."),
+        (
+            "diagram",
+            &[HALF_CROSSOVER, "--start", "straight"][..],
+            "A red box is a dead end: another order turns more ports.",
+        ),
         ("graph", &["gadgets/crossover.toml", "--view", "gadget"], "crossover: initial"),
         ("board", &[BARE_WIRE, "--view", "gadget"], "WIRE"),
         ("table", &[BARE_WIRE], "a b solutions"),

@@ -16,13 +16,16 @@ use crate::model::two_player::{
     Arrival, Assumptions, GameInstance, Goal, Player, Setting, TwoPlayerGame, is_waiting, to_move,
 };
 
+/// A setting, a goal and the player who is restricted.
+type Question = (Setting, Goal, Option<Player>);
+
 pub(crate) struct SymbolicSolver<'a> {
     game: &'a dyn TwoPlayerGame,
     budget: &'a Budget,
     /// It is indexed by the arrivals, the goal and the player who is restricted.
     solved: FxHashMap<(Vec<Arrival>, Goal, Option<Player>), Wins>,
     /// The last game that was solved, since its strategy is often asked for next.
-    last: Option<((Setting, Goal, Option<Player>), Solution<'a>)>,
+    last: Option<(Question, Solution<'a>)>,
 }
 
 pub(crate) struct Decided {
