@@ -232,7 +232,7 @@ mod tests {
     use crate::engines::attractor;
     use crate::games::Gadget;
     use crate::games::dou_shou_qi::tests::{game, unlimited};
-    use crate::model::two_player::{Goal, Player};
+    use crate::model::two_player::{Confinement, Goal, Player};
 
     /// The number of ranks of Red's attractor, if a wolf arrives at each of some ports and one is to
     /// leave by each of some others. With none of those, he is to win.
@@ -245,7 +245,8 @@ mod tests {
         let setting = assumptions.setting(interface, assumptions.arrivals(&inputs), &out, red);
         let (counted, win) = (assumptions.counted, out.is_empty());
         let goal = Goal { player: red, counted, out, win, losing: None };
-        let local = game(&gadget).local(&setting, &goal, Some(red), &budget).unwrap();
+        let confinement = Some(Confinement { player: red, is_strict: true });
+        let local = game(&gadget).local(&setting, &goal, confinement, &budget).unwrap();
         let solution = attractor::solve(local, red, &budget).unwrap();
         assert!(solution.wins[1][red as usize], "{name}");
         solution.rank_count().unwrap()

@@ -13,17 +13,18 @@ use crate::engines::retrograde::{Score, Strategy, greatest};
 use crate::model::limits::{Budget, Limited, Stop};
 use crate::model::moves::State;
 use crate::model::two_player::{
-    Arrival, Assumptions, GameInstance, Goal, Player, Setting, TwoPlayerGame, is_waiting, to_move,
+    Arrival, Assumptions, Confinement, GameInstance, Goal, Player, Setting, TwoPlayerGame,
+    is_waiting, to_move,
 };
 
-/// A setting, a goal and the player who is restricted.
-type Question = (Setting, Goal, Option<Player>);
+/// A setting, a goal and a confinement.
+type Question = (Setting, Goal, Option<Confinement>);
 
 pub(crate) struct SymbolicSolver<'a> {
     game: &'a dyn TwoPlayerGame,
     budget: &'a Budget,
-    /// It is indexed by the arrivals, the goal and the player who is restricted.
-    solved: FxHashMap<(Vec<Arrival>, Goal, Option<Player>), Wins>,
+    /// It is indexed by the arrivals, the goal and a confinement.
+    solved: FxHashMap<(Vec<Arrival>, Goal, Option<Confinement>), Wins>,
     /// The last game that was solved, since its strategy is often asked for next.
     last: Option<(Question, Solution<'a>)>,
 }
@@ -49,8 +50,9 @@ impl<'a> SymbolicSolver<'a> {
             ControlFlow::Continue(())
         });
         let prover = if can { goal.player } else { goal.player.other() };
-        for restricted in [Some(prover), Some(prover.other()), None] {
-            let wins = self.wins(setting, goal, restricted)?;
+        for confinement in Confinement::in_order(prover) {
+            let restricted = confinement.map(|it| it.player);
+            let wins = self.wins(setting, goal, confinement)?;
             let is_proved = |flags: &State| {
                 wins[usize::from(is_waiting(flags))][to_move(flags) as usize] == can
             };
@@ -72,11 +74,11 @@ impl<'a> SymbolicSolver<'a> {
         &mut self,
         setting: &Setting,
         goal: &Goal,
-        restricted: Option<Player>,
+        confinement: Option<Confinement>,
     ) -> Limited<Wins> {
-        let key = (setting.arrivals.clone(), goal.clone(), restricted);
+        let key = (setting.arrivals.clone(), goal.clone(), confinement);
         if !self.solved.contains_key(&key) {
-            let wins = self.solution(setting, goal, restricted)?.wins;
+            let wins = self.solution(setting, goal, confinement)?.wins;
             self.solved.insert(key.clone(), wins);
         }
         Ok(self.solved[&key])
@@ -86,13 +88,13 @@ impl<'a> SymbolicSolver<'a> {
         &mut self,
         setting: &Setting,
         goal: &Goal,
-        restricted: Option<Player>,
+        confinement: Option<Confinement>,
     ) -> Limited<&Solution<'a>> {
-        let key = (setting.clone(), goal.clone(), restricted);
+        let key = (setting.clone(), goal.clone(), confinement);
         let solution = match self.last.take().filter(|last| last.0 == key) {
             Some((_, solution)) => solution,
             None => {
-                let game = self.game.local(setting, goal, restricted, self.budget)?;
+                let game = self.game.local(setting, goal, confinement, self.budget)?;
                 attractor::solve(game, goal.player, self.budget)?
             }
         };
@@ -115,16 +117,16 @@ impl<'a> SymbolicSolver<'a> {
             ControlFlow::Continue(())
         });
         openings.sort_by_key(|state| to_move(state) != goal.player);
-        for restricted in [Some(winner), Some(winner.other()), None] {
+        for confinement in Confinement::in_order(winner) {
             if openings.is_empty() {
                 break;
             }
-            let [wins, _] = self.wins(setting, goal, restricted)?;
+            let [wins, _] = self.wins(setting, goal, confinement)?;
             let is_won = |state: &State| wins[to_move(state) as usize] == (winner == goal.player);
-            if restricted == Some(winner.other()) {
+            if confinement.is_some_and(|it| it.player != winner) {
                 openings.retain(is_won);
             } else if let Some(from) = openings.iter().find(|state| is_won(state)) {
-                let solution = self.solution(setting, goal, restricted)?;
+                let solution = self.solution(setting, goal, confinement)?;
                 return solution.strategy(instance, goal, from, room, budget);
             }
         }

@@ -11,7 +11,7 @@ use crate::games::dou_shou_qi::tests::{gadget, game, initial_states, random, unl
 use crate::model::limits::Limited;
 use crate::model::moves::State;
 use crate::model::two_player::{
-    Assumptions, GameInstance, Goal, PASS, Player, Setting, Turns, is_waiting, to_move,
+    Assumptions, Confinement, GameInstance, Goal, PASS, Player, Setting, Turns, is_waiting, to_move,
 };
 
 /// The states from which the goal can be forced, by the plain rules and the definition: the least
@@ -171,22 +171,23 @@ fn check_table_of(
         .then(|| check_table(solver, assumptions, &rows))
 }
 
-/// Both restricted games must be bounds, and the unrestricted one exact, in every opening.
+/// Each restricted game must be a bound, and the unrestricted one exact, in every opening.
 fn compare_with_diagrams(gadget: &Gadget, setting: &Setting, goal: &Goal, seen: &mut [usize; 4]) {
     let budget = unlimited();
     let turns = Turns { may_pass: [true; 2], ..setting.turns.clone() };
     let setting = Setting { watched: true, turns, ..setting.clone() };
     let arena = Arena::new(game(gadget).instance(&setting, 0), &budget).unwrap();
     let solution = arena.solve(goal, &budget).unwrap();
-    for restricted in [None, Some(goal.player), Some(goal.player.other())] {
-        let local = game(gadget).local(&setting, goal, restricted, &budget).unwrap();
+    for confinement in Confinement::in_order(goal.player) {
+        let restricted = confinement.map(|it| it.player);
+        let local = game(gadget).local(&setting, goal, confinement, &budget).unwrap();
         let diagrams = attractor::solve(local, goal.player, &budget).unwrap();
         for id in 0..arena.initial {
             let (state, truth) = (arena.graph.state(id), solution.wins(id));
             let found = diagrams.wins[usize::from(is_waiting(state))][to_move(state) as usize];
             assert!(
                 found == truth || restricted.is_some_and(|player| (player == goal.player) == truth),
-                "{restricted:?} {goal:?} {}\n{}",
+                "{confinement:?} {goal:?} {}\n{}",
                 setting.name(game(gadget).interface(), state),
                 game(gadget).board().unwrap()
             );

@@ -40,9 +40,9 @@ pub(super) struct Relation {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Operation {
-    Union(Node),
-    Intersection(Node),
-    Difference(Node),
+    Union,
+    Intersection,
+    Difference,
     /// The relation, and the ends of the window.
     Preimage(u32, u16, u16),
     Suffix(u32),
@@ -55,7 +55,7 @@ pub(super) struct Manager<'a> {
     words: Vec<u32>,
     unique: HashTable<Node>,
     /// A new result replaces the one that has the same place.
-    cache: Vec<(Operation, Node, Node)>,
+    cache: Vec<(Operation, [Node; 2], Node)>,
     suffixes: Numbering<(Change, Suffix)>,
     relations: u32,
     /// The children of the nodes that are being built.
@@ -66,7 +66,7 @@ pub(super) struct Manager<'a> {
 }
 
 /// No operation is looked up for the empty set, so this entry matches none.
-const VACANT: (Operation, Node, Node) = (Operation::Suffix(0), EMPTY, EMPTY);
+const VACANT: (Operation, [Node; 2], Node) = (Operation::Union, [EMPTY; 2], EMPTY);
 
 impl<'a> Manager<'a> {
     /// There must be fewer than 2^16 variables.
@@ -146,17 +146,17 @@ impl<'a> Manager<'a> {
     fn cached(
         &mut self,
         operation: Operation,
-        node: Node,
+        operands: [Node; 2],
         compute: impl FnOnce(&mut Self) -> Limited<Node>,
     ) -> Limited<Node> {
-        let hash = FxBuildHasher.hash_one((operation, node)) as usize;
+        let hash = FxBuildHasher.hash_one((operation, operands)) as usize;
         let (known, of, result) = self.cache[hash & (self.cache.len() - 1)];
-        if of == node && known == operation {
+        if of == operands && known == operation {
             return Ok(result);
         }
         let result = compute(self)?;
         let place = hash & (self.cache.len() - 1);
-        self.cache[place] = (operation, node, result);
+        self.cache[place] = (operation, operands, result);
         Ok(result)
     }
 
@@ -166,7 +166,7 @@ impl<'a> Manager<'a> {
         [a, b]: [Node; 2],
         combine: impl Fn(&mut Self, Node, Node) -> Limited<Node>,
     ) -> Limited<Node> {
-        self.cached(operation, a, |this| {
+        self.cached(operation, [a, b], |this| {
             this.node(this.level(a), |this, value| {
                 combine(this, this.child(a, value), this.child(b, value))
             })
@@ -177,7 +177,7 @@ impl<'a> Manager<'a> {
         match (a, b) {
             (EMPTY, other) | (other, EMPTY) => Ok(other),
             _ if a == b => Ok(a),
-            _ => self.childwise(Operation::Union(b), [a, b], Self::union),
+            _ => self.childwise(Operation::Union, [a, b], Self::union),
         }
     }
 
@@ -185,7 +185,7 @@ impl<'a> Manager<'a> {
         match (a, b) {
             (EMPTY, _) | (_, EMPTY) => Ok(EMPTY),
             _ if a == b => Ok(a),
-            _ => self.childwise(Operation::Intersection(b), [a, b], Self::intersection),
+            _ => self.childwise(Operation::Intersection, [a, b], Self::intersection),
         }
     }
 
@@ -193,7 +193,7 @@ impl<'a> Manager<'a> {
         match (a, b) {
             (EMPTY, _) | (_, EMPTY) => Ok(a),
             _ if a == b => Ok(EMPTY),
-            _ => self.childwise(Operation::Difference(b), [a, b], Self::difference),
+            _ => self.childwise(Operation::Difference, [a, b], Self::difference),
         }
     }
 
@@ -248,40 +248,52 @@ impl<'a> Manager<'a> {
         Relation { id: self.relations, by_level, is_reflexive }
     }
 
-    /// The positions from which an action leads into `set`. Only those actions count whose first
-    /// variable is in `window`.
-    pub fn preimage(&mut self, of: &Relation, window: &Range<usize>, set: Node) -> Limited<Node> {
-        if set == EMPTY || set == FULL || self.level(set) >= window.end {
-            return Ok(if of.is_reflexive { set } else { EMPTY });
+    /// The positions of `among` from which an action leads into `set`. Only those actions count whose
+    /// first variable is in `window`. The whole preimage would have a far larger diagram, since it
+    /// has positions that cannot arise, such as those with a piece too many.
+    pub fn preimage(
+        &mut self,
+        of: &Relation,
+        window: &Range<usize>,
+        set: Node,
+        among: Node,
+    ) -> Limited<Node> {
+        if set == EMPTY || among == EMPTY || set == FULL || self.level(set) >= window.end {
+            return if of.is_reflexive { self.intersection(set, among) } else { Ok(EMPTY) };
         }
         let level = self.level(set);
-        self.cached(
-            Operation::Preimage(of.id, window.start as u16, window.end as u16),
-            set,
-            |this| {
-                this.node(level, |this, value| {
-                    let mut child = this.preimage(of, window, this.child(set, value))?;
-                    for &(change, rest) in &of.by_level[level] {
-                        if change.from == value && level >= window.start {
-                            let before = this.before(rest, this.child(set, change.to))?;
-                            child = this.union(child, before)?;
-                        }
+        let operation = Operation::Preimage(of.id, window.start as u16, window.end as u16);
+        self.cached(operation, [set, among], |this| {
+            this.node(level, |this, value| {
+                let among = this.child(among, value);
+                let mut child = this.preimage(of, window, this.child(set, value), among)?;
+                for &(change, rest) in &of.by_level[level] {
+                    if change.from == value && level >= window.start {
+                        let before = this.before(rest, this.child(set, change.to), among)?;
+                        child = this.union(child, before)?;
                     }
-                    Ok(child)
-                })
-            },
-        )
+                }
+                Ok(child)
+            })
+        })
     }
 
-    /// The positions from which the changes of `suffix` lead into `set`.
-    fn before(&mut self, suffix: Suffix, set: Node) -> Limited<Node> {
-        let Some(index) = suffix.filter(|_| set != EMPTY) else { return Ok(set) };
+    /// The positions of `among` from which the changes of `suffix` lead into `set`.
+    fn before(&mut self, suffix: Suffix, set: Node, among: Node) -> Limited<Node> {
+        let Some(index) = suffix.filter(|_| set != EMPTY && among != EMPTY) else {
+            return self.intersection(set, among);
+        };
         let ((change, rest), level) = (self.suffixes.items[index as usize], self.level(set));
-        self.cached(Operation::Suffix(index), set, |this| {
-            this.node(level, |this, value| match change.variable == level {
-                false => this.before(suffix, this.child(set, value)),
-                true if value == change.from => this.before(rest, this.child(set, change.to)),
-                true => Ok(EMPTY),
+        self.cached(Operation::Suffix(index), [set, among], |this| {
+            this.node(level, |this, value| {
+                let among = this.child(among, value);
+                match change.variable == level {
+                    false => this.before(suffix, this.child(set, value), among),
+                    true if value == change.from => {
+                        this.before(rest, this.child(set, change.to), among)
+                    }
+                    true => Ok(EMPTY),
+                }
             })
         })
     }

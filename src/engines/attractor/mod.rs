@@ -131,12 +131,11 @@ impl Solver<'_, '_> {
     /// The claimant's objective, among the positions that can be reached from `initial`.
     fn claim(&mut self, initial: &[usize]) -> Limited<Objective> {
         let (game, sets) = (self.game, &mut *self.sets);
-        let all = sets.meeting(&[])?;
+        let mut all = sets.meeting(&[])?;
         let alive = sets.meeting(game.survivors.as_slice())?;
         let mut can_win = |player: Player| {
             let winning = sets.relation(&game.winning[player as usize], false);
-            let enabled = sets.preimage(&winning, &(0..game.domains.len()), all)?;
-            sets.intersection(enabled, alive)
+            sets.preimage(&winning, &(0..game.domains.len()), all, alive)
         };
         let mut claim = Objective {
             attacker: self.claimant,
@@ -156,11 +155,11 @@ impl Solver<'_, '_> {
             sets.relation(&actions.collect::<Vec<_>>(), true)
         });
         sweep(game.domains.len(), |window| {
-            sets.collect_garbage(claim.sets().into_iter().chain(&mut settled))?;
+            sets.collect_garbage(claim.sets().into_iter().chain(&mut settled).chain([&mut all]))?;
             let before = claim.universe;
             for (reversal, settled) in reversals.iter().zip(settled) {
                 let sources = sets.difference(claim.universe, settled)?;
-                let targets = sets.preimage(reversal, window, sources)?;
+                let targets = sets.preimage(reversal, window, sources, all)?;
                 claim.universe = sets.union(claim.universe, targets)?;
             }
             Ok(claim.universe != before)
@@ -174,13 +173,13 @@ impl Solver<'_, '_> {
 
     /// The positions that are in `set` once the claimant's pieces are added.
     fn before_arrival(&mut self, set: Node) -> Limited<Node> {
-        let domains = &self.game.domains;
+        let (domains, all) = (&self.game.domains, self.sets.meeting(&[])?);
         self.game.arrivals.iter().try_fold(set, |set, &variable| {
             let change = |to| Change { variable, from: to - 1, to };
             let action = |to| Action { changes: vec![change(to)], is_irreversible: false };
             let actions: Vec<_> = (1..domains[variable]).map(action).collect();
             let arrival = self.sets.relation(&actions, false);
-            self.sets.preimage(&arrival, &(0..domains.len()), set)
+            self.sets.preimage(&arrival, &(0..domains.len()), set, all)
         })
     }
 
@@ -196,15 +195,14 @@ impl Solver<'_, '_> {
         let irreversible = sets.relation(own.iter().filter(|action| action.is_irreversible), false);
         let attacks = sets.relation(own.iter().filter(|action| !action.is_irreversible), true);
         let defences = sets.relation(others, true);
-        let mut winnable = sets.difference(objective.universe, objective.loses_to_wait)?;
-        winnable = sets.difference(winnable, objective.lost)?;
+        let mut playable = sets.difference(objective.universe, objective.lost)?;
+        let mut winnable = sets.difference(playable, objective.loses_to_wait)?;
         // These two sets have the attacker to move. The others have the defender to move.
         let (mut open, mut first_open) = (EMPTY, None);
         let mut forced = sets.union(winnable, objective.won)?;
         let mut ranks = None;
         loop {
-            let won = sets.preimage(&irreversible, all, forced)?;
-            let won = sets.difference(won, objective.lost)?;
+            let won = sets.preimage(&irreversible, all, forced, playable)?;
             let won = sets.union(won, objective.won)?;
             let won = sets.union(won, objective.wins_to_move)?;
             let rest = sets.difference(objective.universe, won)?;
@@ -215,18 +213,18 @@ impl Solver<'_, '_> {
             }
             (open, ranks) = (rest, (attacker == self.claimant).then(|| vec![objective.won]));
             sweep(all.end, |window| {
-                let kept = [&mut winnable, &mut open].into_iter().chain(&mut first_open);
+                let kept =
+                    [&mut playable, &mut winnable, &mut open].into_iter().chain(&mut first_open);
                 let kept = kept.chain(ranks.iter_mut().flatten()).chain(objective.sets());
                 sets.collect_garbage(kept.chain(roots.iter_mut().map(|root| &mut **root)))?;
-                let defended = sets.preimage(&defences, all, open)?;
+                let defended = sets.preimage(&defences, all, open, winnable)?;
                 forced = sets.difference(winnable, defended)?;
                 forced = sets.union(forced, objective.won)?;
                 ranks.take_if(|_| sets.live_words() > MAX_RANK_WORDS);
                 if let Some(ranks) = ranks.as_mut().filter(|ranks| ranks.last() != Some(&forced)) {
                     ranks.push(forced);
                 }
-                let won = sets.preimage(&attacks, window, forced)?;
-                let won = sets.difference(won, objective.lost)?;
+                let won = sets.preimage(&attacks, window, forced, playable)?;
                 let before = open;
                 open = sets.difference(open, won)?;
                 Ok(open != before)

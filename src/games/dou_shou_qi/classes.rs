@@ -9,7 +9,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::animals::{CAT, LION, Piece, RAT, TIGER, TigerLeaps, Variant};
 use super::board::{DIRECTIONS, Terrain};
 use super::setup::Setup;
-use crate::model::two_player::{Arrival, Goal, Player};
+use crate::model::two_player::{Arrival, Confinement, Goal, Player};
+
+/// How far a weak guard may step aside for a stronger piece, unless it is confined strictly.
+const STEPS_ASIDE: usize = 2;
 
 /// A square, or from the number of squares on, the outside of a port.
 pub(super) type Place = usize;
@@ -30,8 +33,8 @@ pub(super) struct Class {
     /// None of a class of guards arrives, and the goal does not ask about them. A goal to win asks
     /// about the claimant's strongest pieces.
     pub is_guard: bool,
-    /// Whether its pieces only capture on a neighbouring square, and go back.
-    pub only_captures: bool,
+    /// If it is given, its pieces leave these squares only to capture on a neighbouring one.
+    pub resting_places: Option<BTreeSet<Place>>,
     pub region: BTreeSet<Place>,
 }
 
@@ -87,8 +90,10 @@ impl Places<'_> {
         self,
         arrivals: &[Arrival],
         goal: &Goal,
-        restricted: Option<Player>,
+        confinement: Option<Confinement>,
     ) -> Vec<Class> {
+        let restricted = confinement.map(|it| it.player);
+        let room = if confinement.is_some_and(|it| it.is_strict) { 0 } else { STEPS_ASIDE };
         let mut starts = BTreeMap::<_, Vec<Place>>::new();
         for &(square, piece) in &self.setup.pieces {
             starts.entry((piece, None)).or_default().push(square);
@@ -104,9 +109,10 @@ impl Places<'_> {
         let class = |((piece, origin), starts): ((Piece, _), Vec<Place>)| {
             let is_asked = piece.owner == goal.player && asked >> piece.rank & 1 == 1;
             let is_guard = !is_asked && starts.iter().all(|&start| self.is_square(start));
-            let only_captures = is_guard && restricted == Some(piece.owner) && piece.rank <= CAT;
+            let is_weak_guard = is_guard && restricted == Some(piece.owner) && piece.rank <= CAT;
+            let resting_places = is_weak_guard.then(|| self.resting_places(piece, &starts, room));
             let region = BTreeSet::new();
-            let class = Class { piece, origin, starts, is_guard, only_captures, region };
+            let class = Class { piece, origin, starts, is_guard, resting_places, region };
             Class { region: self.region(&class, restricted), ..class }
         };
         let mut classes: Vec<Class> = starts.into_iter().map(class).collect();
@@ -119,6 +125,19 @@ impl Places<'_> {
         classes
     }
 
+    /// The starts of a class of weak guards, and the places within `room` steps of each start that
+    /// is beside a stronger piece of its own side, to which the guard may have to give way.
+    fn resting_places(self, piece: Piece, starts: &[Place], room: usize) -> BTreeSet<Place> {
+        let allies = self.setup.pieces.iter().filter(|it| it.1.owner == piece.owner);
+        let stronger = allies.filter(|it| it.1.rank > CAT);
+        let beside = stronger.flat_map(|&(square, ally)| self.neighbours(ally, square));
+        let mut near: BTreeSet<Place> = beside.filter(|it| starts.contains(it)).collect();
+        for _ in 0..room {
+            near.extend(Vec::from_iter(near.iter().flat_map(|&it| self.neighbours(piece, it))));
+        }
+        near.into_iter().chain(starts.iter().copied()).collect()
+    }
+
     /// A guard of the restricted player keeps off the enemy's traps. A guard of the other player gets
     /// as far as a trap that has an enemy beside it at the start.
     fn region(self, class: &Class, restricted: Option<Player>) -> BTreeSet<Place> {
@@ -127,7 +146,8 @@ impl Places<'_> {
         match restricted.filter(|_| class.is_guard) {
             None => self.reach(piece, starts, |_, _| true),
             Some(player) if player == piece.owner => self.reach(piece, starts, |from, to| {
-                !is_trap(&to) && (!class.only_captures || starts.contains(&from))
+                !is_trap(&to)
+                    && class.resting_places.as_ref().is_none_or(|places| places.contains(&from))
             }),
             Some(_) => {
                 let enemies = self.setup.pieces.iter().filter(|it| it.1.owner != piece.owner);

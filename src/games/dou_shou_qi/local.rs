@@ -7,7 +7,9 @@ use super::board::Terrain;
 use super::classes::{Class, Place, Places};
 use super::position::{Location, Slots};
 use crate::model::limits::{Budget, Limited};
-use crate::model::two_player::{Action, Change, Goal, LocalGame, Player, Projection, Setting, Sum};
+use crate::model::two_player::{
+    Action, Change, Confinement, Goal, LocalGame, Player, Projection, Setting, Sum,
+};
 
 struct Encoder<'a> {
     places: Places<'a>,
@@ -22,14 +24,14 @@ pub(super) fn encode(
     places: Places<'_>,
     setting: &Setting,
     goal: &Goal,
-    restricted: Option<Player>,
+    confinement: Option<Confinement>,
     budget: &Budget,
 ) -> Limited<LocalGame> {
-    let classes = places.classes(&setting.arrivals, goal, restricted);
+    let classes = places.classes(&setting.arrivals, goal, confinement);
     let occupants = vec![Vec::new(); places.outside(places.setup.ports.len())];
     let mut encoder = Encoder { places, classes, occupants, domains: Vec::new() };
     encoder.add_variables();
-    encoder.game(setting, goal, restricted, budget)
+    encoder.game(setting, goal, confinement.map(|it| it.player), budget)
 }
 
 impl Encoder<'_> {
@@ -180,7 +182,7 @@ impl Encoder<'_> {
             }),
             projection: self.projection(setting, goal),
         };
-        for (index, Class { piece, starts, region, is_guard, only_captures, .. }) in
+        for (index, Class { piece, starts, region, is_guard, resting_places, .. }) in
             self.classes.iter().enumerate()
         {
             for &start in starts {
@@ -205,7 +207,10 @@ impl Encoder<'_> {
                         _ => &mut game.winning,
                     };
                     for (changes, captures) in self.ways(index, from, to, &over) {
-                        if captures || !is_sacrifice && (!only_captures || starts.contains(&to)) {
+                        if captures
+                            || !is_sacrifice
+                                && resting_places.as_ref().is_none_or(|it| it.contains(&to))
+                        {
                             // A guard's captures answer sacrifices, and can seldom be forced.
                             let action = Action { changes, is_irreversible: captures && *is_guard };
                             lists[piece.owner as usize].push(action);

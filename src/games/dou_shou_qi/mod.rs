@@ -26,7 +26,7 @@ use crate::model::limits::{Budget, Limited};
 use crate::model::parts::PartReader;
 use crate::model::picture::Drawing;
 use crate::model::two_player::{
-    GameInstance, Goal, Interface, Kind, LocalGame, Player, Setting, TwoPlayerGame,
+    Confinement, GameInstance, Goal, Interface, Kind, LocalGame, Player, Setting, TwoPlayerGame,
 };
 use animals::{Piece, RANKS, Variant};
 use board::Terrain;
@@ -148,10 +148,10 @@ impl TwoPlayerGame for DouShouQi {
         &self,
         setting: &Setting,
         goal: &Goal,
-        restricted: Option<Player>,
+        confinement: Option<Confinement>,
         budget: &Budget,
     ) -> Limited<LocalGame> {
         let places = Places { setup: &self.setup, variant: self.variant };
-        local::encode(places, setting, goal, restricted, budget)
+        local::encode(places, setting, goal, confinement, budget)
     }
 }

@@ -5,6 +5,26 @@
 
 use std::ops::RangeInclusive;
 
+use super::Player;
+
+/// The player whom a local game restricts, and how far.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Confinement {
+    pub player: Player,
+    /// A strict confinement leaves him fewer moves, so its game is solved sooner.
+    pub is_strict: bool,
+}
+
+impl Confinement {
+    /// The order in which games are solved if `favourite` is expected to win. The true game is last.
+    pub fn in_order(favourite: Player) -> impl Iterator<Item = Option<Self>> {
+        let of_both = move |is_strict| {
+            [favourite, favourite.other()].map(|player| Some(Self { player, is_strict }))
+        };
+        [true, false].into_iter().flat_map(of_both).chain([None])
+    }
+}
+
 /// The value of each variable.
 pub(crate) type Position = Vec<usize>;
 

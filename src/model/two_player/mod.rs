@@ -12,7 +12,7 @@ mod turns;
 
 pub(crate) use goal::Goal;
 pub(crate) use interface::{Assumptions, Interface, PortAccess, PortCounts, WIN};
-pub(crate) use local::{Action, Change, LocalGame, Position, Projection, Sum};
+pub(crate) use local::{Action, Change, Confinement, LocalGame, Position, Projection, Sum};
 pub(crate) use setting::{Arrival, Setting};
 pub(crate) use turns::{
     ARRIVE, FLAG_BITS, Illegal, PASS, Stuck, Turns, advance, is_waiting, to_move, turn_passed,
@@ -136,7 +136,7 @@ pub(crate) trait TwoPlayerGame: Send + Sync {
         &self,
         _setting: &Setting,
         _goal: &Goal,
-        _restricted: Option<Player>,
+        _confinement: Option<Confinement>,
         _budget: &Budget,
     ) -> Limited<LocalGame> {
         unreachable!("`by_parts` is refused in a game that is not local")
