@@ -89,11 +89,10 @@ pub fn run() {
             (_, 3) => "refused".to_owned(),
             (failed, _) => panic!("{}", failed.stderr),
         };
-        let engine = if target == "rush_hour" { "compose" } else { "auto" };
         let slowest = |sources: &[String], answer: &str| {
             let solve = |source: &String| {
                 assert_eq!(reduce(source).1, 0);
-                let solved = median(1, EXPLORE, &["solve", &puzzle, "--engine", engine]);
+                let solved = median(1, EXPLORE, &["solve", &puzzle]);
                 assert!(solved.stdout.contains(answer), "{}", solved.stdout);
                 solved.seconds
             };

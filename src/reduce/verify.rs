@@ -5,7 +5,6 @@ use rayon::prelude::*;
 
 use super::formulas::{is_true, models};
 use super::{Instance, Reduction, Target, reduce};
-use crate::engines::Engine;
 use crate::engines::options::Settings;
 use crate::format::Result;
 use crate::games::Gadget;
@@ -98,13 +97,7 @@ impl Reduction {
 }
 
 fn fault(formula: &Qdimacs, reduction: &Reduction, target: Target, settings: &Settings) -> Fault {
-    // The signals of a kit of moves advance independently, which gives too many states to list.
-    let has_moves = target.kit_check().is_some_and(|check| check.has_moves);
-    let engine = match settings.engine {
-        Engine::Auto if has_moves => Engine::Compose,
-        chosen => chosen,
-    };
-    let settings = &Settings { count: target.is_parsimonious(), engine, ..settings.clone() };
+    let settings = &Settings { count: target.is_parsimonious(), ..settings.clone() };
     let solution = match reduction.gadget().and_then(|gadget| Solution::new(&gadget, settings)) {
         Ok(solution) => solution,
         Err(error) if error.is_too_large() => return Err(Stop::Premise(error.message().into())),

@@ -6,7 +6,9 @@ use super::decoder::Decoder;
 use super::results::{Board, Count};
 use crate::behaviour::outcomes::Value;
 use crate::claims;
+use crate::claims::moves::solution::uses_chosen_engine;
 use crate::claims::outcomes::decision::{self, Decision, ListedStrategy};
+use crate::engines::Engine;
 use crate::engines::count::Certificate;
 use crate::engines::options::{Options, Settings};
 use crate::format::{Error, FORMAT, Result, Table};
@@ -221,6 +223,13 @@ impl Solution {
         settings: &Settings,
     ) -> Limited<()> {
         let decoder = decoder.map(|it| Decoder::read(it, &|it| game.statement(it))).transpose()?;
+        // A puzzle with a decoder is a circuit. Its signals advance independently, which gives too many
+        // states for a search for the shortest line, and any line stands for an assignment.
+        let composed = Settings { engine: Engine::Compose, ..settings.clone() };
+        let is_composed = decoder.is_some()
+            && settings.engine == Engine::Auto
+            && uses_chosen_engine(game, &composed);
+        let settings = if is_composed { &composed } else { settings };
         let found = claims::moves::solution::solve(game, settings)??;
         let line = found.line.as_ref();
         self.assignment = decoder.zip(line).map(|(decoder, line)| {

@@ -147,6 +147,17 @@ fn a_wolf_at_the_second_input_passes_the_or() {
     holds(&picture(&library("protected_or")), &(ports("protected_or") + claim));
 }
 
+/// The cat of the outflow protector has to step aside, which the strict confinement forbids.
+#[test]
+#[ignore = "takes several seconds"]
+fn a_wolf_passes_all_parts_of_the_total_edge_protector() {
+    let chain = "ports = ['a', 'b']\nchain = ['dou_shou_qi/total_edge_protector']";
+    let claim = "[[claim]]\narrivals = ['a']\ncan_force = ['b']";
+    let folder = Folder::new();
+    let file = folder.write("g.toml", format!("{HEAD}by_parts = true\n{chain}\n{claim}"));
+    explore(&[&file]).exits(0).prints("confined").prints("-out");
+}
+
 /// Its board and its ports.
 fn fanout_above_its_edge() -> (Picture, String) {
     let mut board = picture(&library("protected_fanout"));

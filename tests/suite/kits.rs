@@ -451,7 +451,7 @@ fn a_puzzle_of_moves_is_solved_with_its_assignment() {
     let folder = copy_of("rush_hour");
     folder.write("f.cnf", "p cnf 2 2\n1 2 0\n-1 0\n");
     inside(&folder, "reduce f.cnf --kit . -o puzzle.toml").exits(0).prints("pairs: all hold");
-    let solved = inside(&folder, "solve puzzle.toml --engine compose").exits(0);
+    let solved = inside(&folder, "solve puzzle.toml").exits(0);
     assert_eq!(solved.prints("assignment: x1=false x2=true").stderr, "");
 }
 
@@ -514,7 +514,7 @@ fn shapes_of_different_tiles_stay_apart_and_fixed_ones_stay_fixed() {
     edit(&folder, "tiles/goal.toml", "ports =", "fixed = ['X']\nports =");
     folder.write("f.cnf", "p cnf 1 2\n1 0\n-1 0\n");
     inside(&folder, "reduce f.cnf --kit . -o puzzle.toml").exits(0);
-    inside(&folder, "solve puzzle.toml --engine compose").exits(0).prints("not solvable");
+    inside(&folder, "solve puzzle.toml").exits(0).prints("not solvable");
     let text = folder.read("puzzle.toml");
     let rows = board(&text);
     let columns = (0..rows[0].len()).map(|at| Vec::from_iter(rows.iter().map(|row| row[at])));
