@@ -5,6 +5,7 @@ use std::fs;
 use fastrand::Rng;
 
 use crate::measure::{EXPLORE, Measured, head, once, row};
+use crate::reduce;
 
 const LIMITS: [&str; 4] = ["--timeout", "1", "--max-memory", "100M"];
 const MOST_SECONDS: f64 = 2.0;
@@ -73,8 +74,6 @@ const COMMANDS: &[&str] = &[
     "synth --like FILE --up-to 16",
 ];
 
-const TARGETS: &str = "bounded-ncl planar-ncl mahjong klondike nonogram yosenabe double-choco shisen-sho tantrix3 tantrix2";
-
 pub fn run() {
     let folder = tempfile::tempdir().unwrap();
     let write = |name: &str, text: String| {
@@ -87,8 +86,8 @@ pub fn run() {
     for (name, generate) in INPUTS {
         measure(name, &write(name, generate(&mut random())), COMMANDS);
     }
-    let reduce = |target| format!("reduce FILE --to {target} -o OUT/x.toml");
-    let mut commands: Vec<_> = TARGETS.split(' ').map(reduce).collect();
+    let command = |(flag, target)| format!("reduce FILE {flag} {target} -o OUT/x.toml");
+    let mut commands: Vec<_> = reduce::targets().map(command).collect();
     commands.push("reduce --to nonogram --verify 1000000".into());
     for variables in [7, 250] {
         let name = format!("reduce-{variables}.cnf");

@@ -8,6 +8,7 @@ const TARGETS: &[&str] = &[
     "bounded-ncl",
     "planar-ncl",
     "bounded-2cl",
+    "dou-shou-qi",
     "ncl",
     "mahjong",
     "klondike",
@@ -30,6 +31,11 @@ const QUANTIFIED: [&str; 2] = ["bounded-2cl", "ncl"];
 /// Unsatisfiable formulas of three variables and four clauses, with the most literals.
 const UNSATISFIABLE: [&str; 3] =
     ["1 2 3 0 1 2 -3 0 1 -2 0 -1 0", "1 2 0 1 -2 0 -1 3 0 -1 -3 0", "2 1 3 0 2 1 -3 0 2 -1 0 -2 0"];
+
+/// Each target and each built-in kit, after its flag.
+pub fn targets() -> impl Iterator<Item = (&'static str, &'static str)> {
+    TARGETS.iter().map(|&target| ("--to", target)).chain(KITS.map(|kit| ("--kit", kit)))
+}
 
 /// Each clause has three neighbouring variables, so that a planar drawing grows in line with it.
 fn banded(clauses: i32) -> String {
@@ -78,8 +84,7 @@ pub fn run() {
         "solve, the papers' examples",
         "solve, the formulas of `--verify`",
     ]);
-    let targets = TARGETS.iter().map(|&target| ("--to", target));
-    for (flag, target) in targets.chain(KITS.map(|kit| ("--kit", kit))) {
+    for (flag, target) in targets() {
         let reduce = |source: &str| once(EXPLORE, &["reduce", source, flag, target, "-o", &puzzle]);
         let build = |source: &String| match reduce(source) {
             (built, 0) => {
@@ -90,6 +95,9 @@ pub fn run() {
             (failed, _) => panic!("{}", failed.stderr),
         };
         let slowest = |sources: &[String], answer: &str| {
+            if target == "dou-shou-qi" {
+                return "–".to_owned();
+            }
             let solve = |source: &String| {
                 assert_eq!(reduce(source).1, 0);
                 let solved = median(1, EXPLORE, &["solve", &puzzle]);
