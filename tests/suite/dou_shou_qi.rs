@@ -104,6 +104,26 @@ fn random_chains_agree_with_the_search_of_all_positions() {
     assert!(seen.iter().all(|&cases| cases > 9), "{seen:?}");
 }
 
+/// A lion may leap to the square of a cat that stands alone or with another, and often cannot move.
+#[test]
+fn boards_with_immobile_pieces_agree_with_the_search_of_all_positions() {
+    let (mut rng, folder, mut seen) = (Rng::with_seed(1), Folder::new(), BTreeSet::new());
+    for _ in 0..60 {
+        let mut pick = |signs: &[u8]| char::from(signs[rng.usize(..signs.len())]);
+        let [far, above, between] = [&b"cCc."[..], b"~~c.", b"~~~r"].map(&mut pick);
+        let [lion, trap] = [&b"lLt"[..], b".+x"].map(&mut pick);
+        let board = format!("board = '''\n~.~~{above}\n~{trap}{lion}{between}{far}\n~.~~~'''");
+        let keys = format!("{board}\nports = {{ a = 'b1', b = 'b3' }}\nentrances = ['a']\n");
+        let [whole, diagrams] = [false, true].map(|by_parts| {
+            let file = folder.write("g.toml", format!("{HEAD}by_parts = {by_parts}\n{keys}"));
+            explore(&[&file, "--json"]).exits(0).json()["outcomes"][1]["forced"].to_string()
+        });
+        assert_eq!(diagrams, whole, "{keys}");
+        seen.insert(whole);
+    }
+    assert_eq!(seen.len(), 2, "{seen:?}");
+}
+
 /// Where `part` stands on `board`, as the rank and file of its top left corner.
 fn occurrences(board: &Picture, part: &Picture) -> Vec<(usize, usize)> {
     let is_at = |&(top, left): &(usize, usize)| {

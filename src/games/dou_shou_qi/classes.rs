@@ -22,6 +22,8 @@ pub(super) type Place = usize;
 pub(super) struct Places<'a> {
     pub setup: &'a Setup,
     pub variant: Variant,
+    /// The squares of pieces that can never move or be captured. They are treated as walls.
+    pub blocked: &'a BTreeSet<Place>,
 }
 
 /// Pieces that nothing tells apart.
@@ -70,6 +72,7 @@ impl Places<'_> {
             }
             match board.squares[to] {
                 Terrain::Wall => None,
+                _ if self.blocked.contains(&to) => None,
                 Terrain::Water if piece.rank != RAT => None,
                 Terrain::Den(owner) if owner == piece.owner => None,
                 _ => Some((to, over)),
@@ -86,6 +89,38 @@ impl Places<'_> {
         places.filter(|&to| !matches!(self.terrain(to), Terrain::Den(_))).collect()
     }
 
+    /// The squares of the pieces that no enemy can reach, and that can only step onto each other. A
+    /// game without ports has none, since it is won by the capture of the last piece.
+    pub fn immobile(self, arrivals: &[Arrival]) -> BTreeSet<Place> {
+        if self.setup.ports.is_empty() {
+            return BTreeSet::new();
+        }
+        let mut immobile = BTreeMap::from_iter(self.setup.pieces.iter().copied());
+        let arriving =
+            |it: &Arrival| (self.outside(it.port), Piece { owner: it.owner, rank: it.kind });
+        let mut starts = BTreeMap::<Piece, Vec<Place>>::new();
+        for (place, piece) in self.setup.pieces.iter().copied().chain(arrivals.iter().map(arriving))
+        {
+            starts.entry(piece).or_default().push(place);
+        }
+        for (piece, starts) in starts {
+            let reached = self.reach(piece, &starts, |_, _| true);
+            immobile
+                .retain(|square, other| other.owner == piece.owner || !reached.contains(square));
+        }
+        let can_move = |among: &BTreeMap<Place, Piece>, square: Place| {
+            self.steps(among[&square], square).iter().any(|(to, _)| !among.contains_key(to))
+        };
+        loop {
+            let mobile =
+                Vec::from_iter(immobile.keys().copied().filter(|&it| can_move(&immobile, it)));
+            if mobile.is_empty() {
+                return immobile.into_keys().collect();
+            }
+            mobile.iter().for_each(|square| _ = immobile.remove(square));
+        }
+    }
+
     pub fn classes(
         self,
         arrivals: &[Arrival],
@@ -95,7 +130,8 @@ impl Places<'_> {
         let restricted = confinement.map(|it| it.player);
         let room = if confinement.is_some_and(|it| it.is_strict) { 0 } else { STEPS_ASIDE };
         let mut starts = BTreeMap::<_, Vec<Place>>::new();
-        for &(square, piece) in &self.setup.pieces {
+        for &(square, piece) in self.setup.pieces.iter().filter(|it| !self.blocked.contains(&it.0))
+        {
             starts.entry((piece, None)).or_default().push(square);
         }
         for &Arrival { port, owner, kind } in arrivals {

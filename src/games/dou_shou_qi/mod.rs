@@ -18,6 +18,7 @@ mod setup;
 pub(crate) mod tests;
 mod unmoves;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Rules;
@@ -151,7 +152,8 @@ impl TwoPlayerGame for DouShouQi {
         confinement: Option<Confinement>,
         budget: &Budget,
     ) -> Limited<LocalGame> {
-        let places = Places { setup: &self.setup, variant: self.variant };
+        let open = Places { setup: &self.setup, variant: self.variant, blocked: &BTreeSet::new() };
+        let places = Places { blocked: &open.immobile(&setting.arrivals), ..open };
         local::encode(places, setting, goal, confinement, budget)
     }
 }
