@@ -62,14 +62,18 @@ pub fn games() {
     for (name, text, words) in cases {
         let file = scratch("game.toml").display().to_string();
         fs::write(&file, text).unwrap();
-        let arguments = Vec::from_iter(words.split_whitespace().chain([&file, "--json"]));
+        // The first release's `synth` has no JSON, and its exit code says whether it found a gadget.
+        let json = (words != "synth").then_some("--json");
+        let arguments = Vec::from_iter(words.split_whitespace().chain([&*file]).chain(json));
         let [(now, code), (before, expected)] =
             [once(EXPLORE, &arguments), once(&earlier, &arguments)];
-        let [ours, theirs] =
-            [&now, &before].map(|run| serde_json::from_str::<Value>(&run.stdout).unwrap());
         assert_eq!(code, expected, "{name}");
-        for (key, value) in theirs.as_object().unwrap() {
-            assert_eq!(ours[key], *value, "{name}: {key}");
+        if json.is_some() {
+            let [ours, theirs] =
+                [&now, &before].map(|run| serde_json::from_str::<Value>(&run.stdout).unwrap());
+            for (key, value) in theirs.as_object().unwrap() {
+                assert_eq!(ours[key], *value, "{name}: {key}");
+            }
         }
         let [ours, theirs] =
             [&now, &before].map(|run| format!("{:.2} s, {:.0} MB", run.seconds, run.megabytes));

@@ -13,6 +13,8 @@ const MOST_SAMPLED: usize = 3_000;
 const MOST_SAMPLES: f64 = 120.0;
 /// Text can still be read across a line, but not across other text, so that costs this much more.
 const LABEL_WEIGHT: f64 = 8.0;
+/// Two labels on one line would be read as one word if they were closer than this.
+const LABEL_GAP: f64 = 6.0;
 
 /// The middle of each link's label, and of each vertex's.
 #[derive(Clone)]
@@ -70,7 +72,10 @@ impl SpatialIndex {
     fn covered(&self, obstacle: Obstacle, spared: Option<Owner>) -> f64 {
         let near = obstacle.cells().filter_map(|cell| self.0.get(&cell)).flatten();
         let cost = |&other: &Obstacle| match other.owner {
-            Owner::Label(_) => LABEL_WEIGHT * obstacle.overlap(other),
+            Owner::Label(_) => {
+                let size = other.size + point(2.0 * LABEL_GAP, 0.0);
+                LABEL_WEIGHT * obstacle.overlap(Obstacle { size, ..other })
+            }
             Owner::Node | Owner::Link(_) => obstacle.overlap(other),
         };
         near.filter(|other| Some(other.owner) != spared).map(cost).sum()
