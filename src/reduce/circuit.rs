@@ -12,7 +12,7 @@ use crate::model::limits::{Limited, Stop};
 pub(super) const MAX_LITERALS: usize = 200_000;
 pub(super) const LITERALS: Stop = Stop::Capacity("the literals of a formula, 200,000");
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Kind {
     And,
     Or,

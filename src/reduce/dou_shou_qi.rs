@@ -4,11 +4,14 @@
 //! a corridor of land. Below the circuit lie Black's slow way to the red den, and a spare piece for
 //! each player, whose moves are passes.
 
+use rustc_hash::FxHashMap;
+
 use super::circuit::{Circuit, Kind};
 use super::router::{self, EAST, Flow, NORTH, SOUTH, Sides, TileKind, Vertex, WEST};
 use super::{Construction, Decoder, require_at_most};
 use crate::format::{Item, library};
 use crate::games::dou_shou_qi::{MAX_PIECES, MAX_SQUARES, MAX_WIDTH, file_name};
+use crate::model::board::Spot;
 use crate::model::limits::{Budget, Limited, Stop};
 
 const SIZE: Stop = Stop::Capacity("the size of a board: 702 files, 500,000 squares, 4,096 pieces");
@@ -99,17 +102,20 @@ pub(super) fn puzzle(circuit: &Circuit, budget: &Budget) -> Limited<Construction
     }));
     let fits = |rows, columns| columns * TILE_WIDTH <= MAX_WIDTH && rows * columns <= most_tiles;
     let routing = router::route(&vertices, &fits, &SIZE, budget)?;
-    let layouts = Vec::from_iter(circuit.vertices.iter().map(|vertex| Layout::of(vertex.kind)));
+    let mut layouts = FxHashMap::default();
+    for vertex in &circuit.vertices {
+        layouts.entry(vertex.kind).or_insert_with(|| Layout::of(vertex.kind));
+    }
     let crossing = Layout::read("crossing");
     let layout = |kind: TileKind| match kind {
-        TileKind::Vertex(vertex) => Some(&layouts[vertex]),
+        TileKind::Vertex(vertex) => Some(&layouts[&circuit.vertices[vertex].kind]),
         TileKind::Crossing => Some(&crossing),
         TileKind::Wire | TileKind::Turn => None,
     };
 
     let (width, mut ranks, mut moves) = (routing.columns * TILE_WIDTH, Vec::new(), 0);
     for row in (0..routing.rows as i32).rev() {
-        let tiles = routing.tiles.iter().filter(|(at, _)| at.row == row);
+        let tiles = routing.tiles.range(Spot::new(row, 0)..Spot::new(row + 1, 0));
         let heights = tiles.clone().filter_map(|(_, tile)| Some(layout(tile.kind)?.ranks.len()));
         let mut strip = vec![vec![WATER; width]; heights.max().unwrap_or(0) + 2 * MARGIN];
         for (at, tile) in tiles {
@@ -187,7 +193,7 @@ impl Canvas<'_> {
     }
 
     fn gadget(&mut self, layout: &Layout, sides: Sides) {
-        // The crossing names its port in the south before that in the west.
+        // Sides come from west to east, but the file of the crossing lists its southern input first.
         let mut ports = layout.ports.clone();
         ports[..sides.with(Flow::In).count()].sort_unstable();
         let (top, east) = (self.strip.len() - 2, TILE_WIDTH - 2);

@@ -1,3 +1,10 @@
+//! A circuit drawn in layers, one vertex or crossing at a time.
+//!
+//! Two edges cross only above the vertices that they come from, and below those that they go to. The
+//! layers put all vertices and crossings in one order, in which signals can pass them. In that order
+//! both signals can enter a crossover before either leaves, so the order of moves that gets stuck in
+//! a crossover is never needed.
+
 use super::require_at_most;
 use crate::model::limits::{Limited, Stop};
 

@@ -1,7 +1,7 @@
 //! Notes that name the engine used, where that is not simply the one that was asked for.
 
 use super::Report;
-use crate::claims::moves::solution::uses_chosen_engine;
+use crate::claims::moves::solution::accepts_any_line;
 use crate::engines::options::Settings;
 use crate::engines::{Engine, Explorer};
 use crate::games::{Gadget, Rules};
@@ -32,7 +32,7 @@ pub(crate) fn for_exploring(gadget: &Gadget, settings: &Settings) -> Option<Stri
 
 pub(crate) fn for_solving(gadget: &Gadget, settings: &Settings) -> Option<String> {
     match (&gadget.rules, settings.engine) {
-        (Rules::Moves(game), _) if uses_chosen_engine(&**game, settings) => None,
+        (Rules::Moves(game), _) if accepts_any_line(&**game, settings) => None,
         (Rules::Moves(_), Engine::Compose | Engine::Symbolic) => {
             Some(note("`solve`", settings.engine, "auto"))
         }

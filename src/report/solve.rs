@@ -6,7 +6,7 @@ use super::decoder::Decoder;
 use super::results::{Board, Count};
 use crate::behaviour::outcomes::Value;
 use crate::claims;
-use crate::claims::moves::solution::uses_chosen_engine;
+use crate::claims::moves::solution::accepts_any_line;
 use crate::claims::outcomes::decision::{self, Decision, ListedStrategy};
 use crate::engines::Engine;
 use crate::engines::count::Certificate;
@@ -228,7 +228,7 @@ impl Solution {
         let composed = Settings { engine: Engine::Compose, ..settings.clone() };
         let is_composed = decoder.is_some()
             && settings.engine == Engine::Auto
-            && uses_chosen_engine(game, &composed);
+            && accepts_any_line(game, &composed);
         let settings = if is_composed { &composed } else { settings };
         let found = claims::moves::solution::solve(game, settings)??;
         let line = found.line.as_ref();

@@ -17,8 +17,8 @@ use crate::model::two_player::{
     is_waiting, to_move,
 };
 
-/// A setting, a goal and a confinement.
-type Question = (Setting, Goal, Option<Confinement>);
+/// The arguments of [`TwoPlayerGame::local`], which determine a local game.
+type LocalGameKey = (Setting, Goal, Option<Confinement>);
 
 pub(crate) struct SymbolicSolver<'a> {
     game: &'a dyn TwoPlayerGame,
@@ -26,7 +26,7 @@ pub(crate) struct SymbolicSolver<'a> {
     /// It is indexed by the arrivals, the goal and a confinement.
     solved: FxHashMap<(Vec<Arrival>, Goal, Option<Confinement>), Wins>,
     /// The last game that was solved, since its strategy is often asked for next.
-    last: Option<(Question, Solution<'a>)>,
+    last: Option<(LocalGameKey, Solution<'a>)>,
 }
 
 pub(crate) struct Decided {

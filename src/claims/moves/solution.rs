@@ -39,7 +39,7 @@ pub(crate) fn no_measures() -> Error {
 }
 
 /// Whether the puzzle of a rule file goes to an engine whose line need not be the shortest.
-pub(crate) fn uses_chosen_engine(game: &dyn MoveGame, settings: &Settings) -> bool {
+pub(crate) fn accepts_any_line(game: &dyn MoveGame, settings: &Settings) -> bool {
     game.goal().is_some()
         && settings.measure.is_none()
         && !settings.count
@@ -55,7 +55,7 @@ pub(crate) fn solve(game: &dyn MoveGame, settings: &Settings) -> Result<Limited<
         starts.retain(|&start| Some(&game.starts()[start].name) != settings.to.as_ref());
     }
     let measure = measure(game, settings.measure.as_deref())?;
-    let measure = measure.filter(|_| !uses_chosen_engine(game, settings));
+    let measure = measure.filter(|_| !accepts_any_line(game, settings));
     let mut first: Option<Solution> = None;
     for start in starts {
         let mut fault = None;

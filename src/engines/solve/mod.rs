@@ -125,7 +125,7 @@ pub(crate) fn winning_line(
     }
 }
 
-/// Whether the user has chosen an engine that can search this game, but not for a shortest line.
+/// Whether `engine` can search this game, but finds a line that need not be the shortest.
 pub(crate) fn finds_any_line(game: &dyn MoveGame, engine: Engine) -> bool {
     matches!(engine, Engine::Compose | Engine::Symbolic) && game.guarded_system().is_some()
 }

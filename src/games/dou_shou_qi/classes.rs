@@ -128,7 +128,7 @@ impl Places<'_> {
         confinement: Option<Confinement>,
     ) -> Vec<Class> {
         let restricted = confinement.map(|it| it.player);
-        let room = if confinement.is_some_and(|it| it.is_strict) { 0 } else { STEPS_ASIDE };
+        let steps = if confinement.is_some_and(|it| it.is_strict) { 0 } else { STEPS_ASIDE };
         let mut starts = BTreeMap::<_, Vec<Place>>::new();
         for &(square, piece) in self.setup.pieces.iter().filter(|it| !self.blocked.contains(&it.0))
         {
@@ -146,7 +146,7 @@ impl Places<'_> {
             let is_asked = piece.owner == goal.player && asked >> piece.rank & 1 == 1;
             let is_guard = !is_asked && starts.iter().all(|&start| self.is_square(start));
             let is_weak_guard = is_guard && restricted == Some(piece.owner) && piece.rank <= CAT;
-            let resting_places = is_weak_guard.then(|| self.resting_places(piece, &starts, room));
+            let resting_places = is_weak_guard.then(|| self.resting_places(piece, &starts, steps));
             let region = BTreeSet::new();
             let class = Class { piece, origin, starts, is_guard, resting_places, region };
             Class { region: self.region(&class, restricted), ..class }
@@ -161,14 +161,14 @@ impl Places<'_> {
         classes
     }
 
-    /// The starts of a class of weak guards, and the places within `room` steps of each start that
+    /// The starts of a class of weak guards, and the places within `steps` moves of each start that
     /// is beside a stronger piece of its own side, to which the guard may have to give way.
-    fn resting_places(self, piece: Piece, starts: &[Place], room: usize) -> BTreeSet<Place> {
+    fn resting_places(self, piece: Piece, starts: &[Place], steps: usize) -> BTreeSet<Place> {
         let allies = self.setup.pieces.iter().filter(|it| it.1.owner == piece.owner);
         let stronger = allies.filter(|it| it.1.rank > CAT);
         let beside = stronger.flat_map(|&(square, ally)| self.neighbours(ally, square));
         let mut near: BTreeSet<Place> = beside.filter(|it| starts.contains(it)).collect();
-        for _ in 0..room {
+        for _ in 0..steps {
             near.extend(Vec::from_iter(near.iter().flat_map(|&it| self.neighbours(piece, it))));
         }
         near.into_iter().chain(starts.iter().copied()).collect()
